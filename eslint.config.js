@@ -2,19 +2,6 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
-const OUTSIDE_FUNCTIONS = ['bin', 'lib', 'local', 'widget', 'bench', 'test'];
-const DOMAINS = ['buyers', 'catalog', 'checkout', 'orders', 'merchants', 'payu', 'pages'];
-
-/** Forbids relative imports from `files` into any of `folders`. */
-function mayNotImport(files, folders, { allowTypeImports = false } = {}) {
-  const pattern = {
-    regex: `^(\\.\\./)+(${folders.join('|')})/`,
-    allowTypeImports,
-    message: 'Imports run one way: handlers, mcp, the domain folders, platform.',
-  };
-  return { files, rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [pattern] }] } };
-}
-
 export default defineConfig(
   { ignores: ['cdk.out', 'dist', 'coverage', '.chatshop'] },
   js.configs.recommended,
@@ -43,9 +30,21 @@ export default defineConfig(
     },
   },
   { files: ['functions/**'], rules: { 'no-console': 'error' } },
-  mayNotImport(['functions/handlers/**'], OUTSIDE_FUNCTIONS),
-  mayNotImport(['functions/mcp/**'], [...OUTSIDE_FUNCTIONS, 'handlers']),
-  mayNotImport([`functions/{${DOMAINS.join(',')}}/**`], [...OUTSIDE_FUNCTIONS, 'handlers', 'mcp']),
-  mayNotImport(['functions/platform/**'], [...OUTSIDE_FUNCTIONS, 'handlers', 'mcp', ...DOMAINS]),
-  mayNotImport(['widget/**'], ['functions', 'bin', 'lib', 'local'], { allowTypeImports: true }),
+  {
+    files: ['widget/**'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: '^(\\.\\./)+(functions|bin|lib|local)/',
+              allowTypeImports: true,
+              message: 'The widget runs in a browser, so it takes only types from the server.',
+            },
+          ],
+        },
+      ],
+    },
+  },
 );

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { program } from 'commander';
-import { pushFeed } from '../functions/catalog/sync/operator';
+import { pushFeed } from '../functions/ingestion/sync/operator';
 import { connectorUrl } from '../functions/merchants/urls';
 import { sum } from '../functions/platform/collections';
 import { shardOf } from '../functions/platform/hash';

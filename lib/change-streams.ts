@@ -7,7 +7,7 @@ import {
   type Function as LambdaFunction,
 } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
-import { aliasFor } from '../functions/catalog/changes/streams';
+import { aliasFor } from '../functions/ingestion/changes/streams';
 import { InputError } from '../functions/platform/errors';
 import type { ChangeStream } from './change-stream-config';
 import { stageName } from './names';

@@ -33,7 +33,7 @@ export type Grant =
 const READ_MERCHANTS: Grant = { table: 'merchants', actions: ['GetItem'] };
 const MANAGE_OBJECTS: ObjectAction[] = ['GetObject', 'PutObject', 'DeleteObject', 'AbortMultipartUpload'];
 
-const SETTLING: Grant[] = [
+const ORDER_CHECKS: Grant[] = [
   READ_MERCHANTS,
   { table: 'orders', actions: ['GetItem', 'PutItem'] },
   { table: 'orders', actions: ['UpdateItem'], keys: '*#quota#*' },
@@ -50,14 +50,14 @@ const TAKING_CHANGES: Grant[] = [
 /** Writing its own log, and consuming the queue that the topology gives it, need no row. */
 export const GRANTS: Record<FunctionName, Grant[]> = {
   mcp: [
-    ...SETTLING,
+    ...ORDER_CHECKS,
     { table: 'buyers', actions: ['GetItem', 'PutItem'] },
     { key: 'buyers', actions: ['GenerateDataKey', 'Decrypt'] },
     { table: 'products', actions: ['GetItem', 'BatchGetItem'] },
     { objects: 'search/*', actions: ['GetObject'] },
     { function: 'catalog-lookup', actions: ['InvokeFunction'] },
   ],
-  notify: SETTLING,
+  notify: ORDER_CHECKS,
   pages: [
     READ_MERCHANTS,
     { table: 'orders', actions: ['GetItem'] },
@@ -72,7 +72,7 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     { queue: 'catalog', actions: ['SendMessage'] },
   ],
   'order-worker': [
-    ...SETTLING,
+    ...ORDER_CHECKS,
     { table: 'buyers', actions: ['GetItem', 'PutItem', 'DeleteItem'] },
     { key: 'buyers', actions: ['Decrypt'] },
   ],

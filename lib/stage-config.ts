@@ -1,6 +1,6 @@
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import * as z from 'zod';
-import { region as regionSchema } from '../functions/catalog/sources/shared-settings';
+import { region as regionSchema } from '../functions/merchants/config/shared-fields';
 import { quotasSchema } from '../functions/merchants/merchant';
 import { InputError } from '../functions/platform/errors';
 import { changeStreamsSchema } from './change-stream-config';

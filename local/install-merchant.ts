@@ -1,6 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { type Merchant, type MerchantFile, parseMerchant } from '../functions/merchants/merchant';
-import { openVault, type PayuCredentials, readSecret, writeSecret } from '../functions/merchants/secrets';
+import {
+  openSecretStore,
+  type PayuCredentials,
+  readSecret,
+  writeSecret,
+} from '../functions/merchants/secrets';
 import { writeMerchant } from '../functions/merchants/store';
 import { shardOf } from '../functions/platform/hash';
 import { openTable } from '../functions/platform/table';
@@ -36,9 +41,9 @@ export async function installMerchant(
     ...file,
     handoff: { webhookUrl: localWebhookUrl(url, merchantKey), ...file.handoff },
   });
-  const vault = openVault(runtime);
-  const stored = await readSecret(vault, 'payments', merchantKey);
-  await writeSecret(vault, 'payments', merchantKey, {
+  const secretStore = openSecretStore(runtime);
+  const stored = await readSecret(secretStore, 'payments', merchantKey);
+  await writeSecret(secretStore, 'payments', merchantKey, {
     payu: { ...stored?.payu, [merchant.payu.environment]: credentials },
     webhookSecrets: stored?.webhookSecrets ?? [{ secret: `whsec_${randomBytes(24).toString('base64')}` }],
   });

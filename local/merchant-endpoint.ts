@@ -1,5 +1,5 @@
 import { Webhook } from 'standardwebhooks';
-import { openVault, readSecret } from '../functions/merchants/secrets';
+import { openSecretStore, readSecret } from '../functions/merchants/secrets';
 import { MINUTE, SECOND } from '../functions/platform/clock';
 import type { Runtime } from '../functions/platform/runtime';
 import { hang } from './http';
@@ -28,7 +28,7 @@ export interface MerchantEndpoint {
 }
 
 export function createMerchantEndpoint(runtime: Runtime, dataDir?: string): MerchantEndpoint {
-  const vault = openVault(runtime);
+  const secretStore = openSecretStore(runtime);
   const saved = openSaved<Delivery[]>(dataDir, 'events', []);
   const behaviours = new Map<string, EndpointBehaviour>();
 
@@ -38,7 +38,7 @@ export function createMerchantEndpoint(runtime: Runtime, dataDir?: string): Merc
     const sentAt = new Date(Number(headers['webhook-timestamp']) * SECOND);
     if (!(Math.abs(now - sentAt.getTime()) <= TOLERANCE_MS)) return false;
     const signatures = headers['webhook-signature']?.split(' ') ?? [];
-    const { webhookSecrets = [] } = (await readSecret(vault, 'payments', merchantKey)) ?? {};
+    const { webhookSecrets = [] } = (await readSecret(secretStore, 'payments', merchantKey)) ?? {};
     return webhookSecrets
       .filter(({ retiresAt = Infinity }) => retiresAt > now)
       .some(({ secret }) =>

@@ -1,4 +1,4 @@
-import { openVault, readSecret } from '../functions/merchants/secrets';
+import { openSecretStore, readSecret } from '../functions/merchants/secrets';
 import { allMerchants } from '../functions/merchants/store';
 import type { Runtime } from '../functions/platform/runtime';
 import { openTable } from '../functions/platform/table';
@@ -13,7 +13,7 @@ const asPayuKnowsIt = (credential: string): string => credential.replace(/^wrong
 /** Gives every stored merchant a simulator account with the credentials that were stored for it. */
 export function storedAccounts(aws: LocalAws, runtime: Runtime): () => Promise<Account[]> {
   const table = openTable(runtime, 'merchants');
-  const vault = openVault(runtime);
+  const secretStore = openSecretStore(runtime);
   let accounts: Promise<Account[]> | undefined;
 
   aws.observe(({ service, action, parameters }) => {
@@ -25,7 +25,7 @@ export function storedAccounts(aws: LocalAws, runtime: Runtime): () => Promise<A
   async function read(): Promise<Account[]> {
     const found: Account[] = [];
     for await (const { merchantKey, payu } of allMerchants(table)) {
-      const secrets = await readSecret(vault, 'payments', merchantKey).catch(() => undefined);
+      const secrets = await readSecret(secretStore, 'payments', merchantKey).catch(() => undefined);
       for (const { clientId, clientSecret, salt } of Object.values(secrets?.payu ?? {})) {
         found.push({
           merchantKey,

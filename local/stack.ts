@@ -13,16 +13,16 @@ import { namesOf } from './aws/names';
 import { type LocalAws, startAws } from './aws/server';
 import { sweepExpired } from './aws/tables';
 import { claimDataDir } from './data-dir';
-import { createFrontDoor } from './front-door';
 import { close, listen } from './http';
 import { createFunctions, type Functions, type HandlerModule } from './lambda/functions';
 import { createGateway, type Gateway } from './lambda/gateway';
 import { type Pollers, startPollers } from './lambda/pollers';
 import { runSchedule } from './lambda/schedule';
 import { createMerchantEndpoint, type MerchantEndpoint } from './merchant-endpoint';
-import { storedAccounts } from './payu-accounts';
 import { emptyLedger } from './payu/ledger';
 import { createPayuSimulator, type PayuSimulator } from './payu/simulator';
+import { storedAccounts } from './payu-accounts';
+import { createRouter } from './router';
 import { openSaved } from './saved';
 import { stageSettings } from './settings';
 
@@ -146,7 +146,7 @@ async function assemble(options: StackOptions, onStop: OnStop): Promise<Omit<Sta
   });
   const endpoint = createMerchantEndpoint(own, dataDir);
   const gateway = createGateway(functions, clock);
-  main.serve(createFrontDoor({ gateway, payu, endpoint, operator }));
+  main.serve(createRouter({ gateway, payu, endpoint, operator }));
   tunnelPort?.serve(gateway);
 
   const queues = startPollers(aws.sqs, functions);

@@ -1,9 +1,9 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
-import { MAX_CART_LINES, MAX_QUANTITY } from '../functions/checkout/cart';
 import { MAX_BODY_BYTES } from '../functions/mcp/endpoint';
 import { WIDGET_RESOURCES } from '../functions/mcp/widget-resource';
 import type { ErrorCode } from '../functions/platform/errors';
 import { FUNCTIONS } from '../functions/platform/topology';
+import { MAX_CART_LINES, MAX_QUANTITY } from '../functions/pricing/cart';
 import { DESCRIPTORS } from './describe-tools';
 
 interface Shape {

@@ -1,5 +1,5 @@
-import { readFeedFile } from '../../functions/catalog/formats/read-feed';
-import { feedSettingsSchema } from '../../functions/catalog/formats/settings';
+import { readFeedFile } from '../../functions/ingestion/formats/read-feed';
+import { feedSettingsSchema } from '../../functions/merchants/config/feed-settings';
 
 /** Counts the products that ingestion's reader makes of a file. */
 export async function handler({ path }: { path: string }): Promise<number> {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { productPartitions, readProducts } from '../../functions/catalog/store';
-import { pushFeed } from '../../functions/catalog/sync/operator';
+import { pushFeed } from '../../functions/ingestion/sync/operator';
 import { writeInBatches } from '../../functions/platform/batch-write';
 import { mapValues, sum } from '../../functions/platform/collections';
 import { openTable } from '../../functions/platform/table';

@@ -2,8 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { DeleteCommand } from '@aws-sdk/lib-dynamodb';
 import { DAY, epochSeconds, MINUTE } from '../platform/clock';
 import { type Due, dueAttributes } from '../platform/due';
+import { upgradeOnRead } from '../platform/stored-format';
 import { conditionHeld, getItem, type Table } from '../platform/table';
-import { sameVersionAs, type Versioned } from '../platform/versioned';
+import { changeItem, sameVersionAs, type Versioned } from '../platform/versioned';
 import type { BuyerCipher, SealedDetails } from './cipher';
 import type { BuyerDetails } from './details';
 
@@ -35,6 +36,8 @@ export interface BuyerStore {
   cipher: BuyerCipher;
 }
 
+const upgradeBuyerRecord = upgradeOnRead<BuyerRecord>('buyer ref');
+
 const recordKey = (merchantKey: string, buyerRef: string): string => `${merchantKey}#ref#${buyerRef}`;
 
 export function newBuyerRecord(merchantKey: string, now: number, sessionHash?: string): BuyerRecord {
@@ -62,7 +65,7 @@ export function keptAtLeastUntil(record: BuyerRecord, time: number): BuyerRecord
 }
 
 /** Sets when the order worker next asks whether the record can go. */
-export function reviewedAt(record: BuyerRecord, time: number): BuyerRecord {
+export function withReviewDueAt(record: BuyerRecord, time: number): BuyerRecord {
   return { ...keptAtLeastUntil(record, time), ...dueAttributes(record.pk, time) };
 }
 
@@ -71,7 +74,16 @@ export function readBuyerRecord(
   merchantKey: string,
   buyerRef: string,
 ): Promise<BuyerRecord | undefined> {
-  return getItem<BuyerRecord>(buyers, { pk: recordKey(merchantKey, buyerRef) });
+  return getItem(buyers, { pk: recordKey(merchantKey, buyerRef) }, upgradeBuyerRecord);
+}
+
+/** See `changeItem`. */
+export function changeBuyerRecord(
+  buyers: Table,
+  seen: BuyerRecord,
+  change: (record: BuyerRecord) => BuyerRecord | undefined,
+): Promise<{ item: BuyerRecord | undefined; changed: boolean }> {
+  return changeItem(buyers, upgradeBuyerRecord, seen, change);
 }
 
 /** For the merchant's eyes. Undefined once the details are deleted. */

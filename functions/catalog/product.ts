@@ -1,5 +1,8 @@
 import * as z from 'zod';
 
+/** As JSON. A product is one DynamoDB item, which holds 400 KB. */
+export const MAX_PRODUCT_BYTES = 350 * 1024;
+
 const variantSchema = z.object({
   id: z.string(),
   name: z.string(),

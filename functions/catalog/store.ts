@@ -3,6 +3,7 @@ import { unmarshall } from '@aws-sdk/util-dynamodb';
 import type { Clock } from '../platform/clock';
 import { chunks } from '../platform/collections';
 import { shardOf } from '../platform/hash';
+import { upgradeOnRead } from '../platform/stored-format';
 import { getItem, type Table } from '../platform/table';
 import type { CatalogProduct } from './product';
 
@@ -40,6 +41,16 @@ export interface CatalogSummary {
   imageOrigins: string[];
 }
 
+const upgradeSummaryItem = upgradeOnRead<{ summary: CatalogSummary }>('catalog summary');
+const upgradeProductItem = upgradeOnRead<{ product: string }>('product');
+
+/** Undefined for a deleted product. */
+export function productIn(
+  item: Pick<ProductItem, 'product'> & { formatVersion: number },
+): CatalogProduct | undefined {
+  return item.product ? (JSON.parse(upgradeProductItem(item).product) as CatalogProduct) : undefined;
+}
+
 export function productKey(merchantKey: string, productId: string): ProductKey {
   return { pk: `${merchantKey}#${shardOf(productId, PRODUCT_SHARDS)}`, sk: productId };
 }
@@ -53,7 +64,7 @@ export function summaryKey(merchantKey: string): ProductKey {
 }
 
 export async function readSummary(table: Table, merchantKey: string): Promise<CatalogSummary | undefined> {
-  return (await getItem<{ summary: CatalogSummary }>(table, summaryKey(merchantKey)))?.summary;
+  return (await getItem(table, summaryKey(merchantKey), upgradeSummaryItem))?.summary;
 }
 
 /** By id. Unknown ids are left out. */
@@ -64,9 +75,10 @@ export async function readProducts(
   productIds: string[],
 ): Promise<Map<string, CatalogProduct>> {
   const keys = [...new Set(productIds)].map((id) => productKey(merchantKey, id));
-  const items = await readWireItems(table, clock, keys, 'product');
-  const products = items.flatMap(({ product }) =>
-    product?.S ? (JSON.parse(product.S) as CatalogProduct) : [],
+  const items = await readWireItems(table, clock, keys, 'product, formatVersion');
+  const products = items.flatMap(
+    ({ product, formatVersion }) =>
+      productIn({ product: product?.S, formatVersion: Number(formatVersion?.N) }) ?? [],
   );
   return new Map(products.map((product) => [product.id, product]));
 }

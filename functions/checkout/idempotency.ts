@@ -2,7 +2,7 @@ import { PutCommand } from '@aws-sdk/lib-dynamodb';
 import { DAY, epochSeconds } from '../platform/clock';
 import { sha256 } from '../platform/hash';
 import { conditionHeld, getItem } from '../platform/table';
-import type { Visit } from './visit';
+import type { CheckoutContext } from './context';
 
 const KEY_LIFE_MS = 7 * DAY;
 
@@ -12,26 +12,29 @@ export interface KeyClaim {
   invoiceNumber: string;
 }
 
-const claimKey = ({ merchant }: Visit, idempotencyKey: string): string =>
+const claimKey = ({ merchant }: CheckoutContext, idempotencyKey: string): string =>
   `${merchant.merchantKey}#key#${sha256(idempotencyKey)}`;
 
-export function readKeyClaim(visit: Visit, idempotencyKey: string): Promise<KeyClaim | undefined> {
-  return getItem<KeyClaim>(visit.orders, { pk: claimKey(visit, idempotencyKey) });
+export function readKeyClaim(
+  context: CheckoutContext,
+  idempotencyKey: string,
+): Promise<KeyClaim | undefined> {
+  return getItem<KeyClaim>(context.orders, { pk: claimKey(context, idempotencyKey) });
 }
 
 /** False if, since `seen` was read, another call tied the key to other arguments or another order. */
 export function writeKeyClaim(
-  visit: Visit,
+  context: CheckoutContext,
   idempotencyKey: string,
   claim: KeyClaim,
   seen: KeyClaim | undefined,
 ): Promise<boolean> {
   const put = new PutCommand({
-    TableName: visit.orders.name,
+    TableName: context.orders.name,
     Item: {
-      pk: claimKey(visit, idempotencyKey),
+      pk: claimKey(context, idempotencyKey),
       ...claim,
-      ttl: epochSeconds(visit.clock.now() + KEY_LIFE_MS),
+      ttl: epochSeconds(context.clock.now() + KEY_LIFE_MS),
     },
     ConditionExpression:
       'attribute_not_exists(pk) OR (argumentsHash = :hash AND invoiceNumber IN (:mine, :seen))',
@@ -41,5 +44,5 @@ export function writeKeyClaim(
       ':seen': (seen ?? claim).invoiceNumber,
     },
   });
-  return conditionHeld(visit.orders.client.send(put));
+  return conditionHeld(context.orders.client.send(put));
 }

@@ -1,19 +1,24 @@
 import { createHmac } from 'node:crypto';
-import { type BuyerRecord, isUsable, keptAtLeastUntil, REF_LIFE_MS } from '../buyers/store';
-import type { Bill } from '../orders/bill';
+import {
+  type BuyerRecord,
+  changeBuyerRecord,
+  isUsable,
+  keptAtLeastUntil,
+  REF_LIFE_MS,
+} from '../buyers/store';
 import type { Order } from '../orders/order';
 import { orderKey } from '../orders/store';
 import { accountOf } from '../payu/gateway';
 import { DAY, MINUTE, SECOND } from '../platform/clock';
-import { changeItem } from '../platform/versioned';
+import type { Bill } from '../pricing/bill';
+import type { CheckoutContext } from './context';
 import { LEASE_MS } from './obtain-link';
-import type { Visit } from './visit';
 
 /** Crockford's base 32, which a buyer can read out without mixing up 0 and O. */
 const INVOICE_ALPHABET = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 
 /** The same for the same things at the same prices, in any order. */
-export function cartIdentity({ lines, fulfillment, total, currency }: Bill): string {
+export function cartFingerprint({ lines, fulfillment, total, currency }: Bill): string {
   const items = lines.map((line) =>
     JSON.stringify([line.productId, line.variantId, line.quantity, line.unitPrice]),
   );
@@ -23,16 +28,16 @@ export function cartIdentity({ lines, fulfillment, total, currency }: Bill): str
 /** Derived, not drawn, so that calls racing with one cart all arrive at one order. The seed keeps it unguessable. */
 function invoiceNumberFor(record: BuyerRecord, bill: Bill): string {
   const digest = createHmac('sha256', record.seed)
-    .update(`${record.invoiceNumbers.length} ${cartIdentity(bill)}`)
+    .update(`${record.invoiceNumbers.length} ${cartFingerprint(bill)}`)
     .digest();
   return Array.from(digest.subarray(0, 16), (byte) => INVOICE_ALPHABET[byte % INVOICE_ALPHABET.length]).join(
     '',
   );
 }
 
-/** Born leased to its maker, who is about to ask PayU for the link. */
+/** The caller holds the lease while it creates the PayU link. */
 export function newOrder(
-  { merchant, clock }: Visit,
+  { merchant, clock }: CheckoutContext,
   record: BuyerRecord,
   bill: Bill,
   expiryMinutes: number,
@@ -70,11 +75,11 @@ export function newOrder(
  * PayU is called, so that no payment can outlive its address.
  */
 export async function makeCurrent(
-  { buyers, clock }: Visit,
+  { buyers, clock }: CheckoutContext,
   seen: BuyerRecord,
   order: Order,
 ): Promise<boolean> {
-  const { item } = await changeItem(buyers, seen, (record) => {
+  const { item } = await changeBuyerRecord(buyers, seen, (record) => {
     if (!isUsable(record, clock.now()) || record.invoiceNumbers.length !== seen.invoiceNumbers.length)
       return undefined;
     const usableUntil = Math.max(record.usableUntil, order.expiresAt + REF_LIFE_MS);

@@ -1,9 +1,9 @@
 import type { BuyerDetails } from '../buyers/details';
 import { returnUrl } from '../merchants/urls';
 import { awaitLease, closeOrder, isLeased, markedClosing } from '../orders/close';
+import { payuSession } from '../orders/deps';
 import { isPayable, type Order } from '../orders/order';
 import { nextCheckAfter } from '../orders/schedule';
-import { payuSession } from '../orders/settling';
 import { changeOrder } from '../orders/store';
 import { move } from '../orders/transitions';
 import { PayuError } from '../payu/errors';
@@ -12,7 +12,7 @@ import { PAYU_CALL_TIMEOUT_MS } from '../payu/gateway';
 import { createLink, deactivateLink, type PayuLink } from '../payu/links';
 import { SECOND } from '../platform/clock';
 import { formatMoney, minorDigits } from '../platform/money';
-import type { Visit } from './visit';
+import type { CheckoutContext } from './context';
 
 /** Outlasts a create call, yet leaves a waiting caller time to take over from one that died. */
 export const LEASE_MS = PAYU_CALL_TIMEOUT_MS + 4 * SECOND;
@@ -23,19 +23,23 @@ export interface LinkContent {
 }
 
 /** Lets a waiting caller go ahead at once. `seen` is the order as its holder leased it. */
-export async function releaseLease({ orders }: Visit, seen: Order): Promise<Order> {
+export async function releaseLease({ orders }: CheckoutContext, seen: Order): Promise<Order> {
   const { order } = await changeOrder(orders, seen, (current) =>
     current.leaseUntil === seen.leaseUntil ? { ...current, leaseUntil: undefined } : undefined,
   );
   return order;
 }
 
-async function askPayu(visit: Visit, order: Order, { buyer, description }: LinkContent): Promise<PayuLink> {
-  const { merchant, publicUrl } = visit;
+async function askPayu(
+  context: CheckoutContext,
+  order: Order,
+  { buyer, description }: LinkContent,
+): Promise<PayuLink> {
+  const { merchant, publicUrl } = context;
   const { invoiceNumber, expiresAt, bill } = order;
   const name = [buyer.firstName, buyer.lastName].filter(Boolean).join(' ');
   try {
-    return await createLink(payuSession(visit, order), {
+    return await createLink(payuSession(context, order), {
       invoiceNumber,
       expiresAt,
       total: bill.total,
@@ -46,7 +50,7 @@ async function askPayu(visit: Visit, order: Order, { buyer, description }: LinkC
       failureUrl: returnUrl(merchant, publicUrl, invoiceNumber, 'failure'),
     });
   } catch (error) {
-    await releaseLease(visit, order);
+    await releaseLease(context, order);
     const hasFraction = bill.total % 10 ** minorDigits(bill.currency) !== 0;
     if (!(error instanceof PayuError && error.failure === 'refused' && hasFraction)) throw error;
     const message = `PayU declined a link for ${formatMoney(bill.total, bill.currency)}, perhaps because this account takes whole amounts only, so please contact the seller.`;
@@ -55,18 +59,18 @@ async function askPayu(visit: Visit, order: Order, { buyer, description }: LinkC
 }
 
 /** Money is never rounded: a link for any other total is cancelled unseen. */
-async function rejectLink(visit: Visit, seen: Order, link: PayuLink): Promise<never> {
+async function rejectLink(context: CheckoutContext, seen: Order, link: PayuLink): Promise<never> {
   const { total, currency } = seen.bill;
-  visit.log.count('PayuErrors', {
+  context.log.count('PayuErrors', {
     invoiceNumber: seen.invoiceNumber,
     operation: 'create',
     reason: 'other_total',
   });
-  const { order } = await changeOrder(visit.orders, seen, (current) =>
-    markedClosing({ ...current, leaseUntil: undefined }, visit.clock.now()),
+  const { order } = await changeOrder(context.orders, seen, (current) =>
+    markedClosing({ ...current, leaseUntil: undefined }, context.clock.now()),
   );
   // If PayU fails now, the sweeper finishes the closing.
-  await closeOrder(visit, order).catch((error: unknown) => {
+  await closeOrder(context, order).catch((error: unknown) => {
     if (!(error instanceof PayuError)) throw error;
   });
   const theirs = link.total === undefined ? 'another amount' : formatMoney(link.total, currency);
@@ -75,35 +79,43 @@ async function rejectLink(visit: Visit, seen: Order, link: PayuLink): Promise<ne
 }
 
 /** For the holder of the order's lease. The result has no `paymentLink` if the order was closed meanwhile. */
-export async function createLinkFor(visit: Visit, leased: Order, content: LinkContent): Promise<Order> {
-  const link = await askPayu(visit, leased, content);
+export async function createLinkFor(
+  context: CheckoutContext,
+  leased: Order,
+  content: LinkContent,
+): Promise<Order> {
+  const link = await askPayu(context, leased, content);
   const isOurs = (link.udf1 ?? leased.invoiceNumber) === leased.invoiceNumber;
-  if (link.total !== leased.bill.total || !isOurs) return rejectLink(visit, leased, link);
+  if (link.total !== leased.bill.total || !isOurs) return rejectLink(context, leased, link);
 
-  const now = visit.clock.now();
-  const { order, changed } = await changeOrder(visit.orders, leased, (current) => {
+  const now = context.clock.now();
+  const { order, changed } = await changeOrder(context.orders, leased, (current) => {
     if (current.state !== 'creating' || current.closing) return undefined;
     const open = { ...move(current, 'linked', now), paymentLink: link.url, leaseUntil: undefined };
     return { ...open, nextCheckAt: nextCheckAfter(open, now) };
   });
-  if (changed) visit.log.count('LinksCreated', { invoiceNumber: order.invoiceNumber });
+  if (changed) context.log.count('LinksCreated', { invoiceNumber: order.invoiceNumber });
   if (!order.paymentLink)
-    await deactivateLink(payuSession(visit, order), { ...order, currency: order.bill.currency });
+    await deactivateLink(payuSession(context, order), { ...order, currency: order.bill.currency });
   return order;
 }
 
 /** Waits for whoever is making the order's link, and takes over if they fail. */
-export async function obtainLink(visit: Visit, seen: Order, content: LinkContent): Promise<Order> {
-  const { clock } = visit;
+export async function obtainLink(
+  context: CheckoutContext,
+  seen: Order,
+  content: LinkContent,
+): Promise<Order> {
+  const { clock } = context;
   const needsLink = (order: Order): boolean => order.state === 'creating' && isPayable(order, clock.now());
   let order = seen;
   while (needsLink(order)) {
-    const lease = await changeOrder(visit.orders, await awaitLease(visit, order), (current) =>
+    const lease = await changeOrder(context.orders, await awaitLease(context, order), (current) =>
       needsLink(current) && !isLeased(current, clock.now())
         ? { ...current, leaseUntil: clock.now() + LEASE_MS }
         : undefined,
     );
-    if (lease.changed) return createLinkFor(visit, lease.order, content);
+    if (lease.changed) return createLinkFor(context, lease.order, content);
     order = lease.order;
   }
   return order;

@@ -2,20 +2,20 @@ import type { BuyerDetails } from '../buyers/details';
 import { readBuyerRecord } from '../buyers/store';
 import { readProducts } from '../catalog/store';
 import { spendQuota } from '../merchants/quota';
-import type { Bill } from '../orders/bill';
 import { closeOrder } from '../orders/close';
 import { isPayable, type Order } from '../orders/order';
 import { insertOrder, readOrder, rereadOrder } from '../orders/store';
 import { ShopError } from '../platform/errors';
 import { sha256 } from '../platform/hash';
 import { formatMoney } from '../platform/money';
+import type { Bill } from '../pricing/bill';
+import type { Cart } from '../pricing/cart';
+import { priceCart } from '../pricing/price-cart';
 import { type FilledRef, refSpent, refUnusable, requireFilledRef } from './buyer-ref';
-import type { Cart } from './cart';
+import type { CheckoutContext } from './context';
 import { type KeyClaim, readKeyClaim, writeKeyClaim } from './idempotency';
-import { cartIdentity, makeCurrent, newOrder } from './new-order';
+import { cartFingerprint, makeCurrent, newOrder } from './new-order';
 import { createLinkFor, obtainLink, releaseLease } from './obtain-link';
-import { priceCart } from './quote';
-import type { Visit } from './visit';
 
 /** Each round after the first follows a race lost to another call on the same ref or key. */
 const MAX_ROUNDS = 4;
@@ -63,7 +63,7 @@ function hashArguments({
 
 /** The order that this key has already been answered with, if it has. */
 async function replayOf(
-  visit: Visit,
+  context: CheckoutContext,
   request: LinkRequest,
   claim: KeyClaim | undefined,
 ): Promise<LinkedOrder | undefined> {
@@ -72,7 +72,7 @@ async function replayOf(
     const message = 'That idempotencyKey was used for a different order, so please try again with a new key.';
     throw new ShopError('DUPLICATE_IDEMPOTENCY_KEY', message);
   }
-  const order = await readOrder(visit.orders, visit.merchant.merchantKey, claim.invoiceNumber);
+  const order = await readOrder(context.orders, context.merchant.merchantKey, claim.invoiceNumber);
   return isLinked(order) ? order : undefined;
 }
 
@@ -84,65 +84,69 @@ function checkAmount({ total, currency }: Bill, amount: number): void {
 
 /** Reuses or replaces the ref's current order. The result has no link if a race was lost. */
 async function placeOrder(
-  visit: Visit,
+  context: CheckoutContext,
   { request, ref, buyer, bill, claim }: Purchase,
 ): Promise<Order | undefined> {
   const { record, current } = ref;
   const content = { buyer, description: request.description };
   const claimFor = ({ invoiceNumber }: Order): Promise<boolean> =>
     writeKeyClaim(
-      visit,
+      context,
       request.idempotencyKey,
       { argumentsHash: hashArguments(request), invoiceNumber },
       claim,
     );
 
-  if (current && isPayable(current, visit.clock.now()) && cartIdentity(current.bill) === cartIdentity(bill)) {
-    return (await claimFor(current)) ? obtainLink(visit, current, content) : undefined;
+  if (
+    current &&
+    isPayable(current, context.clock.now()) &&
+    cartFingerprint(current.bill) === cartFingerprint(bill)
+  ) {
+    return (await claimFor(current)) ? obtainLink(context, current, content) : undefined;
   }
   if (record.invoiceNumbers.length >= MAX_ORDERS_PER_REF) throw refUnusable();
   if (current) {
-    const closed = await closeOrder(visit, current);
+    const closed = await closeOrder(context, current);
     // A twin of this call may have been answered with that link since the key was read.
     if (claim?.invoiceNumber === closed.invoiceNumber && isLinked(closed)) return closed;
     if (closed.paidAt !== undefined) throw refSpent();
   }
 
-  const order = newOrder(visit, record, bill, request.expiryMinutes);
-  const [isMine, isClaimed] = await Promise.all([insertOrder(visit.orders, order), claimFor(order)]);
-  if (!isClaimed || !(await makeCurrent(visit, record, order))) {
-    if (isMine) await releaseLease(visit, order);
+  const order = newOrder(context, record, bill, request.expiryMinutes);
+  const [isMine, isClaimed] = await Promise.all([insertOrder(context.orders, order), claimFor(order)]);
+  if (!isClaimed || !(await makeCurrent(context, record, order))) {
+    if (isMine) await releaseLease(context, order);
     return undefined;
   }
   return isMine
-    ? createLinkFor(visit, order, content)
-    : obtainLink(visit, await rereadOrder(visit.orders, order), content);
+    ? createLinkFor(context, order, content)
+    : obtainLink(context, await rereadOrder(context.orders, order), content);
 }
 
 /** Checks in a fixed order: idempotency key, ref, products and stock, order rules, amount. */
-export async function linkForCart(visit: Visit, request: LinkRequest): Promise<LinkedOrder> {
-  const { merchant, clock } = visit;
+export async function linkForCart(context: CheckoutContext, request: LinkRequest): Promise<LinkedOrder> {
+  const { merchant, clock } = context;
   const productIds = request.items.map(({ productId }) => productId);
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const [claim, record, stored] = await Promise.all([
-      readKeyClaim(visit, request.idempotencyKey),
-      readBuyerRecord(visit.buyers, merchant.merchantKey, request.buyerRef),
-      readProducts(visit.products, clock, merchant.merchantKey, productIds),
+      readKeyClaim(context, request.idempotencyKey),
+      readBuyerRecord(context.buyers, merchant.merchantKey, request.buyerRef),
+      readProducts(context.products, clock, merchant.merchantKey, productIds),
     ]);
-    const replay = await replayOf(visit, request, claim);
+    const replay = await replayOf(context, request, claim);
     if (replay) return replay;
 
-    const ref = await requireFilledRef(visit, record);
+    const ref = await requireFilledRef(context, record);
     const [buyer] = await Promise.all([
-      visit.cipher.open(ref.record, ref.sealed),
-      round === 0 ? spendQuota(visit, merchant, 'Writes', visit.caller) : undefined,
+      context.cipher.open(ref.record, ref.sealed),
+      round === 0 ? spendQuota(context, merchant, 'Writes', context.caller) : undefined,
     ]);
-    const products = round === 0 ? await visit.lastLook(merchant, stored, visit.log) : stored;
+    const products = round === 0 ? await context.recheckPriceAndStock(merchant, stored, context.log) : stored;
     const { bill } = priceCart(merchant, products, { ...request, buyer }, clock.now());
     checkAmount(bill, request.amount);
 
-    const order = await placeOrder(visit, { request, ref, buyer, bill, claim });
+    const order = await placeOrder(context, { request, ref, buyer, bill, claim });
     if (isLinked(order)) return order;
   }
   const message = 'Another checkout with these details is under way, so please try again in a moment.';

@@ -5,9 +5,9 @@ import { wasJustChecked } from '../orders/schedule';
 import { settleOrder } from '../orders/settle';
 import { readOrder } from '../orders/store';
 import { ShopError } from '../platform/errors';
-import type { Visit } from './visit';
+import type { CheckoutContext } from './context';
 
-async function requireOrder({ orders, merchant }: Visit, invoiceNumber: string): Promise<Order> {
+async function requireOrder({ orders, merchant }: CheckoutContext, invoiceNumber: string): Promise<Order> {
   const order = await readOrder(orders, merchant.merchantKey, invoiceNumber.toUpperCase());
   if (!order)
     throw new ShopError('INVOICE_NOT_FOUND', 'This shop has no order with that number, so please check it.');
@@ -19,16 +19,16 @@ async function requireOrder({ orders, merchant }: Visit, invoiceNumber: string):
  * always asks.
  */
 export async function checkOrder(
-  visit: Visit,
+  context: CheckoutContext,
   invoiceNumber: string,
   purpose: 'poll' | 'verify',
 ): Promise<Order> {
-  const order = await requireOrder(visit, invoiceNumber);
+  const order = await requireOrder(context, invoiceNumber);
   const isPaid = order.paidAt !== undefined;
-  if ((isPaid || purpose === 'poll') && wasJustChecked(order, visit.clock.now())) return order;
+  if ((isPaid || purpose === 'poll') && wasJustChecked(order, context.clock.now())) return order;
   try {
-    await spendQuota(visit, visit.merchant, 'PayuChecks', visit.caller);
-    return await settleOrder(visit, order);
+    await spendQuota(context, context.merchant, 'PayuChecks', context.caller);
+    return await settleOrder(context, order);
   } catch (error) {
     // A buyer who has paid is told so, even while PayU is down.
     if (isPaid && error instanceof ShopError) return order;
@@ -37,9 +37,9 @@ export async function checkOrder(
 }
 
 /** An order that is already closed or paid comes back as it is. */
-export async function cancelOrder(visit: Visit, invoiceNumber: string): Promise<Order> {
-  const order = await requireOrder(visit, invoiceNumber);
+export async function cancelOrder(context: CheckoutContext, invoiceNumber: string): Promise<Order> {
+  const order = await requireOrder(context, invoiceNumber);
   if (!isOpen(order)) return order;
-  await spendQuota(visit, visit.merchant, 'Writes', visit.caller);
-  return closeOrder(visit, order);
+  await spendQuota(context, context.merchant, 'Writes', context.caller);
+  return closeOrder(context, order);
 }

@@ -1,6 +1,6 @@
-import type { LookupAnswer, LookupRequest } from '../catalog/last-look';
-import { answerLookup } from '../catalog/sync/refresh';
-import { cachedSecrets, openVault } from '../merchants/secrets';
+import type { LookupAnswer, LookupRequest } from '../catalog/recheck-price-and-stock';
+import { answerLookup } from '../ingestion/sync/refresh';
+import { cachedSecrets, openSecretStore } from '../merchants/secrets';
 import { createMerchants } from '../merchants/store';
 import { createGuardedFetch } from '../platform/guarded-fetch';
 import { listSetting, type Runtime } from '../platform/runtime';
@@ -13,7 +13,7 @@ export function createHandler(runtime: Runtime): Handler<LookupRequest, LookupAn
     clock,
     aws,
     merchants: createMerchants(openTable(runtime, 'merchants'), clock),
-    secrets: cachedSecrets(openVault(runtime), 'catalog', clock),
+    secrets: cachedSecrets(openSecretStore(runtime), 'catalog', clock),
     products: openTable(runtime, 'products'),
     fetch: createGuardedFetch(runtime),
     allowedPrivateHosts: listSetting(runtime, 'ALLOWED_PRIVATE_HOSTS'),

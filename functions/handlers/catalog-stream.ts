@@ -1,6 +1,6 @@
-import { merchantKeyOf, messagesOf, type StreamEvent } from '../catalog/changes/streams';
-import { takeChanges } from '../catalog/changes/take-changes';
-import type { CatalogJob } from '../catalog/sync/jobs';
+import { recordChanges } from '../ingestion/changes/record-changes';
+import { merchantKeyOf, messagesOf, type StreamEvent } from '../ingestion/changes/streams';
+import type { CatalogJob } from '../ingestion/sync/jobs';
 import { createMerchants } from '../merchants/store';
 import { InputError } from '../platform/errors';
 import { openQueue } from '../platform/queue';
@@ -23,7 +23,7 @@ export function createHandler(runtime: Runtime): Handler<StreamEvent, void> {
     try {
       const merchant = await merchants.byKey(merchantKey);
       if (!merchant) throw new InputError("The stage's changeStreams name a merchant that does not exist.");
-      await takeChanges({ ...services, merchant, log }, messagesOf(event));
+      await recordChanges({ ...services, merchant, log }, messagesOf(event));
     } catch (error) {
       log.error('Change batch failed', error);
       // Lambda sends the batch again until it succeeds, so no event is lost. It logs what is thrown, unfiltered.

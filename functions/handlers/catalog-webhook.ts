@@ -1,6 +1,6 @@
-import type { CatalogJob } from '../catalog/sync/jobs';
-import { receiveCatalogEvent } from '../catalog/webhooks/receive';
-import { cachedSecrets, openVault } from '../merchants/secrets';
+import type { CatalogJob } from '../ingestion/sync/jobs';
+import { receiveCatalogEvent } from '../ingestion/webhooks/receive';
+import { cachedSecrets, openSecretStore } from '../merchants/secrets';
 import { createMerchants } from '../merchants/store';
 import { openQueue } from '../platform/queue';
 import type { Runtime } from '../platform/runtime';
@@ -12,7 +12,7 @@ export function createHandler(runtime: Runtime): HttpHandler {
   const services = {
     clock,
     merchants: createMerchants(openTable(runtime, 'merchants'), clock),
-    secrets: cachedSecrets(openVault(runtime), 'catalog', clock),
+    secrets: cachedSecrets(openSecretStore(runtime), 'catalog', clock),
     products: openTable(runtime, 'products'),
     queue: openQueue<CatalogJob>(runtime, 'catalog'),
   };

@@ -1,7 +1,7 @@
-import { openSource } from '../catalog/sources';
-import type { CatalogJob } from '../catalog/sync/jobs';
-import { runCatalogJob } from '../catalog/sync/sync';
-import { openVault } from '../merchants/secrets';
+import { openSource } from '../ingestion/sources';
+import type { CatalogJob } from '../ingestion/sync/jobs';
+import { runCatalogJob } from '../ingestion/sync/sync';
+import { openSecretStore } from '../merchants/secrets';
 import { openCatalogBucket } from '../platform/bucket';
 import { createGuardedFetch } from '../platform/guarded-fetch';
 import { openQueue } from '../platform/queue';
@@ -15,7 +15,7 @@ export function createHandler(runtime: Runtime): QueueHandler {
     products: openTable(runtime, 'products'),
     bucket: openCatalogBucket(runtime),
     queue: openQueue<CatalogJob>(runtime, 'catalog'),
-    vault: openVault(runtime),
+    secretStore: openSecretStore(runtime),
     fetch: createGuardedFetch(runtime),
     allowedPrivateHosts: listSetting(runtime, 'ALLOWED_PRIVATE_HOSTS'),
     aws: runtime.aws,

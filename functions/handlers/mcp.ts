@@ -1,26 +1,28 @@
 import { readFileSync } from 'node:fs';
-import { createLastLook } from '../catalog/last-look';
+import { createPriceRecheck } from '../catalog/recheck-price-and-stock';
 import { type Endpoint, serveMcp } from '../mcp/endpoint';
 import { onFirstUse } from '../platform/first-use';
 import { listSetting, type Runtime, setting } from '../platform/runtime';
 import { openTable } from '../platform/table';
 import { type HttpHandler, httpHandler, type Invocation, onLambda } from './lambda';
-import { settlingServices } from './wiring';
+import { orderServices } from './wiring';
 
 export function createHandler(runtime: Runtime): HttpHandler {
-  const browser = onFirstUse(async () => (await import('../catalog/browse')).createBrowser(runtime));
+  const catalogReader = onFirstUse(async () =>
+    (await import('../catalog/reader')).createCatalogReader(runtime),
+  );
   const cipher = onFirstUse(async () => (await import('../buyers/cipher')).createBuyerCipher(runtime));
   const tokenCheck = onFirstUse(async () => (await import('../mcp/access-token')).createTokenCheck(runtime));
   let widgetHtml: string | undefined;
 
   const services: Omit<Endpoint, keyof Invocation> = {
-    ...settlingServices(runtime),
+    ...orderServices(runtime),
     products: openTable(runtime, 'products'),
     buyers: openTable(runtime, 'buyers'),
-    lastLook: createLastLook(runtime),
-    browser: {
-      summary: async (...args) => (await browser()).summary(...args),
-      list: async (...args) => (await browser()).list(...args),
+    recheckPriceAndStock: createPriceRecheck(runtime),
+    catalogReader: {
+      summary: async (...args) => (await catalogReader()).summary(...args),
+      list: async (...args) => (await catalogReader()).list(...args),
     },
     cipher: {
       seal: async (...args) => (await cipher()).seal(...args),

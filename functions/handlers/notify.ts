@@ -1,10 +1,10 @@
 import { handlePayuEvent } from '../orders/notify';
 import type { Runtime } from '../platform/runtime';
 import { type HttpHandler, httpHandler, onLambda } from './lambda';
-import { settlingServices } from './wiring';
+import { orderServices } from './wiring';
 
 export function createHandler(runtime: Runtime): HttpHandler {
-  const services = settlingServices(runtime);
+  const services = orderServices(runtime);
   return httpHandler(runtime, (request, invocation) =>
     handlePayuEvent({ ...services, ...invocation }, request),
   );

@@ -1,15 +1,15 @@
 import { createBuyerCipher } from '../buyers/cipher';
-import type { OrderJob } from '../orders/settling';
-import { runOrderJob } from '../orders/worker';
+import { runOrderJob } from '../jobs/order-worker';
+import type { OrderJob } from '../orders/deps';
 import { createGuardedFetch } from '../platform/guarded-fetch';
 import type { Runtime } from '../platform/runtime';
 import { openTable } from '../platform/table';
 import { onLambda, type QueueHandler, queueHandler } from './lambda';
-import { settlingServices } from './wiring';
+import { orderServices } from './wiring';
 
 export function createHandler(runtime: Runtime): QueueHandler {
   const services = {
-    ...settlingServices(runtime),
+    ...orderServices(runtime),
     buyers: openTable(runtime, 'buyers'),
     cipher: createBuyerCipher(runtime),
     fetch: createGuardedFetch(runtime),

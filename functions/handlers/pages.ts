@@ -1,5 +1,5 @@
 import { createMerchants } from '../merchants/store';
-import type { OrderJob } from '../orders/settling';
+import type { OrderJob } from '../orders/deps';
 import { servePages } from '../pages/routes';
 import { openQueue } from '../platform/queue';
 import { type Runtime, setting } from '../platform/runtime';

@@ -1,7 +1,7 @@
-import type { CatalogJob } from '../catalog/sync/jobs';
-import { queueDueSyncs } from '../catalog/sync/schedule';
-import type { OrderJob } from '../orders/settling';
-import { queueDueOrders } from '../orders/sweep';
+import type { CatalogJob } from '../ingestion/sync/jobs';
+import { queueDueSyncs } from '../ingestion/sync/schedule';
+import { queueDueOrders } from '../jobs/queue-due-orders';
+import type { OrderJob } from '../orders/deps';
 import { allOrFirstFailure } from '../platform/parallel';
 import { openQueue } from '../platform/queue';
 import type { Runtime } from '../platform/runtime';

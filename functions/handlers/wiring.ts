@@ -1,6 +1,6 @@
 import type { Quotas } from '../merchants/merchant';
 import { createMerchants, type Merchants } from '../merchants/store';
-import type { OrderJob, Settling } from '../orders/settling';
+import type { OrderJob, OrderDeps } from '../orders/deps';
 import type { PayuEndpoints } from '../payu/endpoints';
 import { createPayuGateway } from '../payu/gateway';
 import { onFirstUse } from '../platform/first-use';
@@ -8,20 +8,20 @@ import { jsonSetting, type Runtime } from '../platform/runtime';
 import { openTable } from '../platform/table';
 import type { Invocation } from './lambda';
 
-export interface SettlingServices extends Omit<Settling, keyof Invocation> {
+export interface OrderServices extends Omit<OrderDeps, keyof Invocation> {
   merchants: Merchants;
   quotas: Quotas;
 }
 
 /** What every function that asks PayU about an order needs. Built once, so its caches outlive a request. */
-export function settlingServices(runtime: Runtime): SettlingServices {
+export function orderServices(runtime: Runtime): OrderServices {
   const { clock, fetch } = runtime;
   const jobs = onFirstUse(async () =>
     (await import('../platform/queue')).openQueue<OrderJob>(runtime, 'orders'),
   );
   const secrets = onFirstUse(async () => {
-    const { cachedSecrets, openVault } = await import('../merchants/secrets');
-    return cachedSecrets(openVault(runtime), 'payments', clock);
+    const { cachedSecrets, openSecretStore } = await import('../merchants/secrets');
+    return cachedSecrets(openSecretStore(runtime), 'payments', clock);
   });
   return {
     clock,

@@ -1,5 +1,5 @@
-import type { Bill } from '../orders/bill';
 import { formatMoney } from '../platform/money';
+import type { Bill } from '../pricing/bill';
 
 export function billText({ lines, shipping, tax, taxIncluded, total, currency, fulfillment }: Bill): string {
   const money = (amount: number): string => formatMoney(amount, currency);

@@ -3,7 +3,7 @@ import type { Merchants } from '../merchants/store';
 import { ShopError } from '../platform/errors';
 import type { HttpRequest } from '../platform/http';
 
-export interface Front {
+export interface McpConfig {
   merchants: Merchants;
   publicUrl: string;
   allowedOrigins: string[];
@@ -14,7 +14,7 @@ export interface Front {
  * Host or Origin is foreign, as in a DNS rebinding attack.
  */
 export async function bindMerchant(
-  { merchants, publicUrl, allowedOrigins }: Front,
+  { merchants, publicUrl, allowedOrigins }: McpConfig,
   { headers: { host = '', origin }, query }: HttpRequest,
 ): Promise<Merchant | undefined> {
   const origins = [publicUrl, ...allowedOrigins];

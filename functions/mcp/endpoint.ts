@@ -1,7 +1,7 @@
 import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { ShopError } from '../platform/errors';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../platform/http';
-import { parseJson } from '../platform/json';
+import { isRecord, parseJson } from '../platform/json';
 import { bindMerchant } from './binding';
 import { toShopError } from './error-boundary';
 import { exchange, rpcRefusal, SERVER_ERROR } from './exchange';
@@ -45,7 +45,7 @@ export async function serveMcp(endpoint: Endpoint, request: HttpRequest): Promis
   }
   const message = parseJson(request.body.toString());
   if (message === undefined) return rpcRefusal(400, ErrorCode.ParseError, 'The body is not valid JSON.');
-  if (typeof message !== 'object' || message === null || Array.isArray(message)) {
+  if (!isRecord(message)) {
     return rpcRefusal(
       400,
       ErrorCode.InvalidRequest,

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { payUrl } from '../merchants/urls';
-import type { Bill } from '../orders/bill';
 import { attemptStatus, isPayable, type LinkStatus, linkStatus, type Order } from '../orders/order';
 import { isoTime } from '../platform/clock';
 import { formatMoney } from '../platform/money';
+import type { Bill } from '../pricing/bill';
 import { nextStepField } from './shared-fields';
 import type { Answer, ToolContext } from './tool';
 

@@ -15,17 +15,20 @@ const MERCHANT_RESOURCES: { uri: string; name: string; part: keyof StoreInfo }[]
   { uri: 'merchant://order/rules', name: 'Order limits and policies', part: 'orderRules' },
 ];
 
-export interface ResourceContext extends Pick<ToolContext, 'merchant' | 'browser' | 'publicUrl' | 'payu'> {
+export interface ResourceContext extends Pick<
+  ToolContext,
+  'merchant' | 'catalogReader' | 'publicUrl' | 'payu'
+> {
   widgetHtml(): string;
 }
 
 async function metaFor({
   merchant,
-  browser,
+  catalogReader,
   publicUrl,
   payu,
 }: ResourceContext): Promise<Record<string, unknown>> {
-  const imageOrigins = (await browser.summary(merchant.merchantKey))?.imageOrigins ?? [];
+  const imageOrigins = (await catalogReader.summary(merchant.merchantKey))?.imageOrigins ?? [];
   return widgetMeta(merchant, { publicUrl, endpoints: payu.endpoints, imageOrigins });
 }
 

@@ -67,7 +67,7 @@ export function createServer(context: ServerContext, method: string): Server {
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolDescriptors(merchant) }));
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
-    const { callTool, findTool } = await tools();
+    const { callTool, findTool } = await tools().catch(masked);
     const tool = findTool(params.name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, 'This shop has no such tool.');
     const session = textOf(params._meta?.['openai/session']);
@@ -76,12 +76,16 @@ export function createServer(context: ServerContext, method: string): Server {
   });
 
   server.setRequestHandler(ListResourcesRequestSchema, async () => ({
-    resources: await (await resources()).listResources(context).catch(masked),
+    resources: await resources()
+      .then(({ listResources }) => listResources(context))
+      .catch(masked),
   }));
   server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
 
   server.setRequestHandler(ReadResourceRequestSchema, async ({ params }) => {
-    const content = await (await resources()).readResource(context, params.uri).catch(masked);
+    const content = await resources()
+      .then(({ readResource }) => readResource(context, params.uri))
+      .catch(masked);
     if (!content) throw new McpError(RESOURCE_NOT_FOUND, 'This shop has no such resource.');
     return { contents: [content] };
   });

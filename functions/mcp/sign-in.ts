@@ -4,11 +4,11 @@ import { ShopError } from '../platform/errors';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../platform/http';
 import type { Log } from '../platform/log';
 import type { TokenCheck } from './access-token';
-import { bindMerchant, type Front } from './binding';
+import { bindMerchant, type McpConfig } from './binding';
 
 export const METADATA_PATH = '/.well-known/oauth-protected-resource';
 
-export interface SignIn extends Front {
+export interface SignIn extends McpConfig {
   checkToken: TokenCheck;
   log: Log;
 }
@@ -28,14 +28,14 @@ function resourceCalled(merchant: Merchant, publicUrl: string, { headers }: Http
 }
 
 /** Protected-resource metadata, which tells a host where this merchant's buyers sign in. */
-export async function serveMetadata(front: Front, request: HttpRequest): Promise<HttpResponse> {
-  const merchant = await bindMerchant(front, request).catch((error: unknown) => {
+export async function serveMetadata(config: McpConfig, request: HttpRequest): Promise<HttpResponse> {
+  const merchant = await bindMerchant(config, request).catch((error: unknown) => {
     if (!(error instanceof ShopError)) throw error;
   });
   if (!merchant?.oauth) return jsonResponse(404, { message: 'No shop here asks its buyers to sign in.' });
   const { issuer, scopes } = merchant.oauth;
   return jsonResponse(200, {
-    resource: resourceCalled(merchant, front.publicUrl, request),
+    resource: resourceCalled(merchant, config.publicUrl, request),
     resource_name: merchant.name,
     resource_policy_uri: merchant.privacyPolicyUrl,
     authorization_servers: [issuer],

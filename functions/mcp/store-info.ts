@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { shippingOffer, shippingOfferSchema } from '../checkout/shipping';
 import type { Merchant } from '../merchants/merchant';
+import { shippingOffer, shippingOfferSchema } from '../pricing/shipping';
 
 const orderLimits = { minimumOrder: z.int().optional(), maximumOrder: z.int().optional() };
 

@@ -1,11 +1,11 @@
 import type * as z from 'zod';
-import type { Browser } from '../catalog/browse';
-import type { Visit } from '../checkout/visit';
+import type { CatalogReader } from '../catalog/reader';
+import type { CheckoutContext } from '../checkout/context';
 import { ShopError } from '../platform/errors';
 import { WIDGET_URI } from './widget-resource';
 
-export interface ToolContext extends Visit {
-  browser: Browser;
+export interface ToolContext extends CheckoutContext {
+  catalogReader: CatalogReader;
 }
 
 export interface Answer<Data, Meta> {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { catalogConfigSchema } from '../catalog/config';
 import { InputError } from '../platform/errors';
 import { isCurrency } from '../platform/money';
+import { catalogConfigSchema } from './config/catalog';
 import { MERCHANT_KEY_PATTERN } from './merchant-key';
 
 const text = (max: number): z.ZodString => z.string().trim().min(1).max(max);

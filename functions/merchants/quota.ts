@@ -6,7 +6,7 @@ import type { Log } from '../platform/log';
 import { conditionHeld, getItem, type Table } from '../platform/table';
 import type { Merchant, Quotas } from './merchant';
 
-export interface Metering {
+export interface QuotaDeps {
   orders: Table;
   quotas: Quotas;
   clock: Clock;
@@ -27,7 +27,7 @@ const bucketOf = (caller: string): string => sha256(caller).slice(0, 3);
  * uses up nothing of the merchant's. With no caller, only the merchant's quota applies.
  */
 export async function spendQuota(
-  { orders, quotas, clock, log }: Metering,
+  { orders, quotas, clock, log }: QuotaDeps,
   merchant: Merchant,
   kind: QuotaKind,
   caller?: string,

@@ -4,7 +4,7 @@ import { InputError } from '../platform/errors';
 import { conditionHeld, getItem, type Table } from '../platform/table';
 import type { Merchant } from './merchant';
 import { MERCHANT_KEY_PATTERN } from './merchant-key';
-import { hostnameItemKey, merchantItemKey } from './store';
+import { hostnameItemKey, merchantItemKey, upgradeMerchantItem } from './store';
 
 export interface Registration {
   /** Absent once removal has begun, which makes every function treat the key as unknown. */
@@ -16,7 +16,7 @@ export interface Registration {
 
 export async function readRegistration(table: Table, merchantKey: string): Promise<Registration | undefined> {
   if (!MERCHANT_KEY_PATTERN.test(merchantKey)) return undefined;
-  return getItem<Registration>(table, merchantItemKey(merchantKey));
+  return getItem(table, merchantItemKey(merchantKey), upgradeMerchantItem);
 }
 
 function unchangedSince(seen: Registration | undefined): object {

@@ -8,6 +8,7 @@ import { createCache } from '../platform/cache';
 import type { Clock } from '../platform/clock';
 import { isErrorNamed } from '../platform/errors';
 import { quickCallOptions, type Runtime, setting } from '../platform/runtime';
+import { upgradeOnRead } from '../platform/stored-format';
 import type { Merchant } from './merchant';
 import { CONFIG_CACHE_MS, MAX_CACHED_MERCHANTS } from './store';
 
@@ -41,31 +42,33 @@ interface SecretKinds {
 
 export type SecretKind = keyof SecretKinds;
 
-export interface Vault {
+const upgradeSecret = upgradeOnRead<{ value: unknown }>('secret');
+
+export interface SecretStore {
   client: SecretsManagerClient;
   prefix: string;
 }
 
-export function openVault(runtime: Runtime): Vault {
+export function openSecretStore(runtime: Runtime): SecretStore {
   return {
     client: new SecretsManagerClient(quickCallOptions(runtime)),
     prefix: setting(runtime, 'SECRET_PREFIX'),
   };
 }
 
-export function secretName(vault: Vault, kind: SecretKind, merchantKey: string): string {
-  return `${vault.prefix}/${kind}/${merchantKey}`;
+export function secretName(secretStore: SecretStore, kind: SecretKind, merchantKey: string): string {
+  return `${secretStore.prefix}/${kind}/${merchantKey}`;
 }
 
 export async function readSecret<Kind extends SecretKind>(
-  vault: Vault,
+  secretStore: SecretStore,
   kind: Kind,
   merchantKey: string,
 ): Promise<SecretKinds[Kind] | undefined> {
   try {
-    const SecretId = secretName(vault, kind, merchantKey);
-    const { SecretString = '' } = await vault.client.send(new GetSecretValueCommand({ SecretId }));
-    return (JSON.parse(SecretString) as { formatVersion: 1; value: SecretKinds[Kind] }).value;
+    const SecretId = secretName(secretStore, kind, merchantKey);
+    const { SecretString = '' } = await secretStore.client.send(new GetSecretValueCommand({ SecretId }));
+    return upgradeSecret(JSON.parse(SecretString) as object).value as SecretKinds[Kind];
   } catch (error) {
     if (isErrorNamed(error, 'ResourceNotFoundException')) return undefined;
     throw error;
@@ -73,18 +76,18 @@ export async function readSecret<Kind extends SecretKind>(
 }
 
 export async function writeSecret<Kind extends SecretKind>(
-  vault: Vault,
+  secretStore: SecretStore,
   kind: Kind,
   merchantKey: string,
   value: SecretKinds[Kind],
 ): Promise<void> {
-  const name = secretName(vault, kind, merchantKey);
+  const name = secretName(secretStore, kind, merchantKey);
   const SecretString = JSON.stringify({ formatVersion: 1, value });
   try {
-    await vault.client.send(new CreateSecretCommand({ Name: name, SecretString }));
+    await secretStore.client.send(new CreateSecretCommand({ Name: name, SecretString }));
   } catch (error) {
     if (!isErrorNamed(error, 'ResourceExistsException')) throw error;
-    await vault.client.send(new PutSecretValueCommand({ SecretId: name, SecretString }));
+    await secretStore.client.send(new PutSecretValueCommand({ SecretId: name, SecretString }));
   }
 }
 
@@ -93,7 +96,7 @@ export type SecretReader<Kind extends SecretKind> = (
 ) => Promise<SecretKinds[Kind] | undefined>;
 
 export function cachedSecrets<Kind extends SecretKind>(
-  vault: Vault,
+  secretStore: SecretStore,
   kind: Kind,
   clock: Clock,
 ): SecretReader<Kind> {
@@ -102,5 +105,5 @@ export function cachedSecrets<Kind extends SecretKind>(
     maxEntries: MAX_CACHED_MERCHANTS,
     lifeMs: () => CONFIG_CACHE_MS,
   });
-  return (merchantKey) => cache.get(merchantKey, () => readSecret(vault, kind, merchantKey));
+  return (merchantKey) => cache.get(merchantKey, () => readSecret(secretStore, kind, merchantKey));
 }

@@ -1,6 +1,7 @@
 import { paginateScan, PutCommand } from '@aws-sdk/lib-dynamodb';
 import { createCache } from '../platform/cache';
 import { type Clock, SECOND } from '../platform/clock';
+import { upgradeOnRead } from '../platform/stored-format';
 import { getItem, type Table } from '../platform/table';
 import type { Merchant } from './merchant';
 import { MERCHANT_KEY_PATTERN } from './merchant-key';
@@ -15,6 +16,8 @@ interface MerchantItem {
   merchant: Merchant;
 }
 
+export const upgradeMerchantItem = upgradeOnRead<MerchantItem>('merchant');
+
 export const merchantItemKey = (merchantKey: string): { pk: string } => ({ pk: `${merchantKey}#config` });
 
 /** Says whose a hostname is. "@" cannot start a merchant key, so the two kinds of item never collide. */
@@ -22,7 +25,7 @@ export const hostnameItemKey = (hostname: string): { pk: string } => ({ pk: `@${
 
 export async function readMerchant(table: Table, merchantKey: string): Promise<Merchant | undefined> {
   if (!MERCHANT_KEY_PATTERN.test(merchantKey)) return undefined;
-  return (await getItem<MerchantItem>(table, merchantItemKey(merchantKey)))?.merchant;
+  return (await getItem(table, merchantItemKey(merchantKey), upgradeMerchantItem))?.merchant;
 }
 
 export async function writeMerchant(table: Table, merchant: Merchant): Promise<void> {
@@ -33,7 +36,7 @@ export async function writeMerchant(table: Table, merchant: Merchant): Promise<v
 export async function* allMerchants(table: Table): AsyncGenerator<Merchant> {
   const scan = { TableName: table.name, FilterExpression: 'attribute_exists(merchant)' };
   for await (const { Items = [] } of paginateScan({ client: table.client }, scan)) {
-    yield* (Items as MerchantItem[]).map((item) => item.merchant);
+    yield* Items.map((item) => upgradeMerchantItem(item).merchant);
   }
 }
 

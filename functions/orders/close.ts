@@ -2,10 +2,10 @@ import { PayuError } from '../payu/errors';
 import { deactivateLink } from '../payu/links';
 import { MINUTE } from '../platform/clock';
 import { ShopError } from '../platform/errors';
+import { payuSession, recordChange, type OrderDeps } from './deps';
 import { attemptStatus, captures, isOpen, type Order } from './order';
-import { checkedBy } from './schedule';
+import { withCheckDueBy } from './schedule';
 import { settleOrder } from './settle';
-import { payuSession, recordChange, type Settling } from './settling';
 import { changeOrder, rereadOrder } from './store';
 import { move } from './transitions';
 
@@ -17,7 +17,7 @@ export function isLeased(order: Order, now: number): boolean {
 }
 
 /** Waits while another caller is asking PayU for this order's link. */
-export async function awaitLease({ orders, clock, deadline }: Settling, seen: Order): Promise<Order> {
+export async function awaitLease({ orders, clock, deadline }: OrderDeps, seen: Order): Promise<Order> {
   let order = seen;
   for (
     let pause = FIRST_POLL_MS;
@@ -47,10 +47,12 @@ function refuseIfMoneyMoved(order: Order): Order {
 
 /** From here on the link is not offered to anyone, and the sweeper sees the closing through. */
 export function markedClosing(order: Order, now: number): Order | undefined {
-  return isOpen(order) && !order.closing ? checkedBy({ ...order, closing: true }, now + MINUTE) : undefined;
+  return isOpen(order) && !order.closing
+    ? withCheckDueBy({ ...order, closing: true }, now + MINUTE)
+    : undefined;
 }
 
-async function markClosing(deps: Settling, seen: Order): Promise<Order> {
+async function markClosing(deps: OrderDeps, seen: Order): Promise<Order> {
   let order = seen;
   do {
     const unleased = await awaitLease(deps, order);
@@ -66,7 +68,7 @@ async function markClosing(deps: Settling, seen: Order): Promise<Order> {
  * Returns the order either paid, or with PayU's word that its link is dead and no payment is under way.
  * Anything short of that throws, so a caller that goes on to make another link cannot be paid twice.
  */
-export async function closeOrder(deps: Settling, seen: Order): Promise<Order> {
+export async function closeOrder(deps: OrderDeps, seen: Order): Promise<Order> {
   let order = seen;
   if (order.state === 'open' && !order.closing) {
     // Look first: a link is not pulled from under a buyer who is paying.

@@ -1,6 +1,6 @@
 import type { BuyerDetails } from '../buyers/details';
 import { isoTime } from '../platform/clock';
-import type { Bill } from './bill';
+import type { Bill } from '../pricing/bill';
 import type { AttentionReason, Order, OrderEvent } from './order';
 
 /** An order as the merchant receives it, in an event or an export. */

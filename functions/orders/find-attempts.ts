@@ -4,7 +4,7 @@ import { checkPayment, type PayuPayment, verifyPayment } from '../payu/payments'
 import type { Attempt, Order } from './order';
 
 /** Bounds one check's calls to PayU. Any attempts left over are asked about next time. */
-const MAX_QUESTIONS = 10;
+const MAX_VERIFICATIONS = 10;
 const FAILED_ROW = /^(fail|usercancel|bounce|drop|autorefund)/;
 
 export interface FoundAttempt extends Attempt {
@@ -13,26 +13,26 @@ export interface FoundAttempt extends Attempt {
 }
 
 /** An attempt that a webhook or an earlier check knows of, which PayU's list may not show yet. */
-export type Lead = Pick<ListedAttempt, 'txnId'> & Partial<ListedAttempt>;
+export type AttemptHint = Pick<ListedAttempt, 'txnId'> & Partial<ListedAttempt>;
 
-function isWorthAsking(order: Order, row: ListedAttempt): boolean {
+function needsVerification(order: Order, row: ListedAttempt): boolean {
   const known = order.attempts.find(({ payuId }) => payuId === row.payuId);
   if (known?.outcome === 'captured') return false;
   // A failure can turn into a success, when a bank answers late.
   return known?.outcome !== 'failed' || !FAILED_ROW.test(row.status);
 }
 
-async function askAbout(session: PayuSession, order: Order, lead: Lead): Promise<FoundAttempt[]> {
+async function verifyAttempt(session: PayuSession, order: Order, hint: AttemptHint): Promise<FoundAttempt[]> {
   const { currency } = order.bill;
-  const startedAt = lead.startedAt ?? session.clock.now();
+  const startedAt = hint.startedAt ?? session.clock.now();
   const ofThisOrder = (payment: PayuPayment | undefined, verified: boolean): FoundAttempt[] => {
     if (payment?.udf1 !== order.invoiceNumber) return [];
     const { udf1, ...attempt } = payment;
     return [{ ...attempt, startedAt: payment.startedAt ?? startedAt, verified }];
   };
 
-  const found = ofThisOrder(await verifyPayment(session, lead.txnId, currency), true);
-  const { payuId, txnId, status } = lead;
+  const found = ofThisOrder(await verifyPayment(session, hint.txnId, currency), true);
+  const { payuId, txnId, status } = hint;
   if (!payuId || found[0]?.payuId === payuId) return found;
 
   // Retries on a link may share one txnid, and verify_payment then shows only one of them.
@@ -44,22 +44,27 @@ async function askAbout(session: PayuSession, order: Order, lead: Lead): Promise
   return [...found, { payuId, txnId, outcome, unmappedStatus, startedAt, verified: false }];
 }
 
-/** Asks PayU about each attempt on the order's link whose outcome may be news. */
-export async function findAttempts(session: PayuSession, order: Order, lead?: Lead): Promise<FoundAttempt[]> {
+/** Asks PayU about each attempt on the order's link whose outcome may have changed. */
+export async function findAttempts(
+  session: PayuSession,
+  order: Order,
+  hint?: AttemptHint,
+): Promise<FoundAttempt[]> {
   const rows = await listAttempts(session, { ...order, currency: order.bill.currency });
-  const news = rows.filter((row) => isWorthAsking(order, row));
+  const unverified = rows.filter((row) => needsVerification(order, row));
   const unsettled = order.attempts.filter(({ outcome }) => outcome === 'pending' || outcome === 'unverified');
-  const unlisted = [...(lead ? [lead] : []), ...unsettled].filter(
-    ({ txnId, payuId }) => !news.some((row) => row.txnId === txnId && (!payuId || row.payuId === payuId)),
+  const unlisted = [...(hint ? [hint] : []), ...unsettled].filter(
+    ({ txnId, payuId }) =>
+      !unverified.some((row) => row.txnId === txnId && (!payuId || row.payuId === payuId)),
   );
-  const leads: Lead[] = [
-    ...news.filter(({ status }) => status === 'success'),
+  const hints: AttemptHint[] = [
+    ...unverified.filter(({ status }) => status === 'success'),
     ...unlisted,
-    ...news.filter(({ status }) => status !== 'success' && !FAILED_ROW.test(status)),
-    ...news.filter(({ status }) => FAILED_ROW.test(status)),
+    ...unverified.filter(({ status }) => status !== 'success' && !FAILED_ROW.test(status)),
+    ...unverified.filter(({ status }) => FAILED_ROW.test(status)),
   ];
   const answers = await Promise.all(
-    leads.slice(0, MAX_QUESTIONS).map((each) => askAbout(session, order, each)),
+    hints.slice(0, MAX_VERIFICATIONS).map((each) => verifyAttempt(session, order, each)),
   );
   // Verified first, so that the capture that pays the order is recorded before any second one.
   return answers.flat().sort((a, b) => Number(b.verified) - Number(a.verified));

@@ -1,20 +1,20 @@
 import type { Merchant } from '../merchants/merchant';
-import { type Metering, spendQuota } from '../merchants/quota';
+import { type QuotaDeps, spendQuota } from '../merchants/quota';
 import type { Merchants } from '../merchants/store';
 import { hasValidReverseHash } from '../payu/hashes';
 import { type PayuEvent, readPayuEvent } from '../payu/webhook';
 import { MINUTE } from '../platform/clock';
 import { ShopError } from '../platform/errors';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../platform/http';
+import type { OrderDeps } from './deps';
 import { captures, type Order } from './order';
-import { checkedBy } from './schedule';
+import { withCheckDueBy } from './schedule';
 import { settleOrder } from './settle';
-import type { Settling } from './settling';
 import { changeOrder, readOrder, readOrderByPayment, rereadOrder } from './store';
 
 const MAX_EVENT_BYTES = 64 * 1024;
 
-export interface Notify extends Settling, Metering {
+export interface NotifyDeps extends OrderDeps, QuotaDeps {
   merchants: Merchants;
 }
 
@@ -23,7 +23,7 @@ const refused = (status: number, errorCode: string, message: string): HttpRespon
   jsonResponse(status, { ok: false, errorCode, message });
 
 /** If PayU cannot be asked now, or does not yet agree with its own event, the sweeper asks again shortly. */
-async function askNowOrSoon(deps: Notify, seen: Order, ask: () => Promise<boolean>): Promise<void> {
+async function checkNowOrSchedule(deps: NotifyDeps, seen: Order, ask: () => Promise<boolean>): Promise<void> {
   const isSettled = await ask().catch((error: unknown) => {
     if (error instanceof ShopError) return false;
     throw error;
@@ -31,11 +31,11 @@ async function askNowOrSoon(deps: Notify, seen: Order, ask: () => Promise<boolea
   if (isSettled) return;
   const soon = deps.clock.now() + MINUTE;
   await changeOrder(deps.orders, await rereadOrder(deps.orders, seen), (order) =>
-    (order.nextCheckAt ?? Infinity) > soon ? checkedBy(order, soon) : undefined,
+    (order.nextCheckAt ?? Infinity) > soon ? withCheckDueBy(order, soon) : undefined,
   );
 }
 
-async function onPayment(deps: Notify, merchant: Merchant, event: PayuEvent): Promise<HttpResponse> {
+async function onPayment(deps: NotifyDeps, merchant: Merchant, event: PayuEvent): Promise<HttpResponse> {
   const accounts = Object.values((await deps.payu.secrets(merchant.merchantKey))?.payu ?? {});
   if (
     !hasValidReverseHash(
@@ -51,7 +51,7 @@ async function onPayment(deps: Notify, merchant: Merchant, event: PayuEvent): Pr
   const payuId = event.mihpayid?.trim();
   if (!order || captures(order).some((capture) => capture.payuId === payuId)) return received();
 
-  await askNowOrSoon(deps, order, async () => {
+  await checkNowOrSchedule(deps, order, async () => {
     // A buyer's browser is sent the same signed fields, so even a valid event can be replayed at will.
     await spendQuota(deps, merchant, 'PayuChecks', order.invoiceNumber);
     const settled = await settleOrder(deps, order, event.txnid ? { txnId: event.txnid } : undefined);
@@ -62,10 +62,10 @@ async function onPayment(deps: Notify, merchant: Merchant, event: PayuEvent): Pr
 }
 
 /** Refund events are unsigned, so one is never more than a metered reason to ask PayU. */
-async function onRefund(deps: Notify, merchant: Merchant, event: PayuEvent): Promise<HttpResponse> {
+async function onRefund(deps: NotifyDeps, merchant: Merchant, event: PayuEvent): Promise<HttpResponse> {
   const order = await readOrderByPayment(deps.orders, merchant.merchantKey, event.mihpayid?.trim() ?? '');
   if (!order) return received();
-  await askNowOrSoon(deps, order, async () => {
+  await checkNowOrSchedule(deps, order, async () => {
     await spendQuota(deps, merchant, 'PayuChecks', order.invoiceNumber);
     const { refunds } = await settleOrder(deps, order);
     return refunds.some(({ requestId, state }) => requestId === event.request_id && state !== 'pending');
@@ -74,7 +74,7 @@ async function onRefund(deps: Notify, merchant: Merchant, event: PayuEvent): Pro
 }
 
 /** PayU's webhook. It goes on working for a suspended merchant, whose open orders must still settle. */
-export async function handlePayuEvent(notify: Notify, request: HttpRequest): Promise<HttpResponse> {
+export async function handlePayuEvent(notify: NotifyDeps, request: HttpRequest): Promise<HttpResponse> {
   if (request.body.length > MAX_EVENT_BYTES) return refused(413, 'INVALID_INPUT', 'The body is over 64 KB.');
   const event = await readPayuEvent(request);
   if (!event) return refused(400, 'INVALID_INPUT', 'The body is neither a form nor a JSON object.');

@@ -3,7 +3,7 @@ import { DAY } from '../platform/clock';
 import { sum } from '../platform/collections';
 import type { Due } from '../platform/due';
 import type { Versioned } from '../platform/versioned';
-import type { Bill } from './bill';
+import type { Bill } from '../pricing/bill';
 
 export const INVOICE_NUMBER_PATTERN = /^[A-Z0-9]{16}$/;
 
@@ -54,7 +54,7 @@ export interface OrderEvent {
   };
 }
 
-/** Holds no buyer details: only the ref that leads to them. */
+/** Holds no buyer details: only the ref that hints to them. */
 export interface Order extends Versioned, Due {
   formatVersion: 1;
   merchantKey: string;

@@ -1,15 +1,15 @@
 import { SECOND } from '../platform/clock';
 import { ShopError } from '../platform/errors';
+import { expiredIfDue } from './apply-payu-result';
 import { closeOrder } from './close';
-import { lapsedIfDue } from './findings';
+import type { OrderDeps } from './deps';
 import { isOpen, type Order } from './order';
 import { nextCheckAfterFailure } from './schedule';
 import { settleOrder } from './settle';
-import type { Settling } from './settling';
 import { changeOrder } from './store';
 
 /** A check that nobody is waiting on. If PayU fails, the order comes back with the time of the next try. */
-export async function recheckOrder(deps: Settling, seen: Order): Promise<Order> {
+export async function recheckOrder(deps: OrderDeps, seen: Order): Promise<Order> {
   try {
     return await (seen.closing && isOpen(seen) ? closeOrder(deps, seen) : settleOrder(deps, seen));
   } catch (error) {
@@ -17,7 +17,7 @@ export async function recheckOrder(deps: Settling, seen: Order): Promise<Order> 
     const now = deps.clock.now();
     const retryAfterMs = (error.facts.retryAfterSeconds ?? 0) * SECOND;
     const { order } = await changeOrder(deps.orders, seen, (current) => ({
-      ...lapsedIfDue(current, now, false),
+      ...expiredIfDue(current, now, false),
       nextCheckAt: nextCheckAfterFailure(current, now, retryAfterMs),
       failedChecks: (current.failedChecks ?? 0) + 1,
     }));

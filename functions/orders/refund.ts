@@ -3,10 +3,10 @@ import { HOUR } from '../platform/clock';
 import { InputError } from '../platform/errors';
 import { sha256 } from '../platform/hash';
 import { formatMoney } from '../platform/money';
+import { payuSession, type OrderDeps } from './deps';
 import { type Attempt, captures, type Order, type Refund, refundedOf } from './order';
-import { checkedBy } from './schedule';
+import { withCheckDueBy } from './schedule';
 import { settleOrder } from './settle';
-import { payuSession, type Settling } from './settling';
 import { changeOrder } from './store';
 
 const MAX_TOKEN_LENGTH = 23;
@@ -77,13 +77,13 @@ export function planRefund(order: Order, request: RefundRequest): RefundPlan {
 }
 
 /** Records the refund, asks PayU for it, and returns the order as PayU then reports it. */
-export async function carryOutRefund(deps: Settling, seen: Order, { refund }: RefundPlan): Promise<Order> {
+export async function carryOutRefund(deps: OrderDeps, seen: Order, { refund }: RefundPlan): Promise<Order> {
   if (refund.state !== 'requested') return seen;
   const isThisRefund = ({ token }: Refund): boolean => token === refund.token;
   const { order } = await changeOrder(deps.orders, seen, (current) =>
     current.refunds.some(isThisRefund)
       ? undefined
-      : checkedBy({ ...current, refunds: [...current.refunds, refund] }, deps.clock.now() + HOUR),
+      : withCheckDueBy({ ...current, refunds: [...current.refunds, refund] }, deps.clock.now() + HOUR),
   );
 
   const { refusal } = await requestRefund(payuSession(deps, order), {
@@ -94,7 +94,7 @@ export async function carryOutRefund(deps: Settling, seen: Order, { refund }: Re
   // A twin of this command may have got there first, which PayU can report as a refusal.
   if (!refusal || settled.refunds.find(isThisRefund)?.state !== 'requested') return settled;
 
-  // The token stays unspent, so that no misread refusal can ever lead to a second refund.
+  // The token stays unspent, so that no misread refusal can ever hint to a second refund.
   await changeOrder(deps.orders, settled, (current) => ({
     ...current,
     refunds: current.refunds.filter((each) => !isThisRefund(each) || each.state !== 'requested'),

@@ -15,7 +15,7 @@ export function wasJustChecked({ checkedAt = -Infinity, paidAt }: Order, now: nu
 }
 
 /** Has the sweeper ask PayU by `time` at the latest. */
-export function checkedBy(order: Order, time: number): Order {
+export function withCheckDueBy(order: Order, time: number): Order {
   return { ...order, nextCheckAt: Math.min(order.nextCheckAt ?? Infinity, time) };
 }
 

@@ -1,19 +1,19 @@
 import { listRefunds } from '../payu/refunds';
-import { findAttempts, type Lead } from './find-attempts';
-import { lapsedIfDue, withAttempt, withRefunds } from './findings';
+import { expiredIfDue, withAttempt, withRefunds } from './apply-payu-result';
+import { payuSession, recordChange, type OrderDeps } from './deps';
+import { findAttempts, type AttemptHint } from './find-attempts';
 import { captures, isOpen, type Order } from './order';
-import { checkedBy, nextCheckAfter } from './schedule';
-import { payuSession, recordChange, type Settling } from './settling';
+import { withCheckDueBy, nextCheckAfter } from './schedule';
 import { indexPayment } from './store';
 
 /**
  * Brings an order into line with PayU, and is the only way that one becomes paid or refunded. A webhook, a
  * return page, a status call and the sweeper are all just reasons to call it.
  */
-export async function settleOrder(deps: Settling, seen: Order, lead?: Lead): Promise<Order> {
+export async function settleOrder(deps: OrderDeps, seen: Order, hint?: AttemptHint): Promise<Order> {
   const session = payuSession(deps, seen);
   const [attempts, refunds] = await Promise.all([
-    findAttempts(session, seen, lead),
+    findAttempts(session, seen, hint),
     Promise.all(captures(seen).map(({ payuId }) => listRefunds(session, payuId, seen.bill.currency))),
   ]);
   // Indexed first, so that a recorded capture can always be found by its id.
@@ -23,18 +23,17 @@ export async function settleOrder(deps: Settling, seen: Order, lead?: Lead): Pro
   const now = deps.clock.now();
   return recordChange(deps, seen, (current) => {
     const withAttempts = attempts.reduce((order, attempt) => withAttempt(order, attempt, now), current);
-    const order = lapsedIfDue(withRefunds(withAttempts, refunds.flat(), now), now, true);
+    const order = expiredIfDue(withRefunds(withAttempts, refunds.flat(), now), now, true);
     const checked = {
       ...order,
       checkedAt: now,
       failedChecks: undefined,
       nextCheckAt: nextCheckAfter(order, now),
     };
-    // This check stands in for the sweeper's next one, unless that has a link to cancel or was asked for
-    // meanwhile, perhaps about news that this one missed.
-    const isStillOwed = (order.closing && isOpen(order)) || current.nextCheckAt !== seen.nextCheckAt;
-    return isStillOwed && current.nextCheckAt !== undefined
-      ? checkedBy(checked, current.nextCheckAt)
+    // Keep the earlier check time if a cancel is pending or another writer rescheduled it.
+    const keepsEarlierCheck = (order.closing && isOpen(order)) || current.nextCheckAt !== seen.nextCheckAt;
+    return keepsEarlierCheck && current.nextCheckAt !== undefined
+      ? withCheckDueBy(checked, current.nextCheckAt)
       : checked;
   });
 }

@@ -1,10 +1,13 @@
 import { paginateQuery, PutCommand } from '@aws-sdk/lib-dynamodb';
 import { dueAttributes } from '../platform/due';
+import { upgradeOnRead } from '../platform/stored-format';
 import { getItem, type Table } from '../platform/table';
 import { ORDERS_BY_MERCHANT_INDEX } from '../platform/topology';
 import { changeItem, insertItem } from '../platform/versioned';
 import { INVOICE_NUMBER_PATTERN, type Order } from './order';
 import { nextDueAt } from './schedule';
+
+const upgradeOrder = upgradeOnRead<Order>('order');
 
 export const orderKey = (merchantKey: string, invoiceNumber: string): string =>
   `${merchantKey}#order#${invoiceNumber}`;
@@ -21,11 +24,11 @@ export async function readOrder(
   invoiceNumber: string,
 ): Promise<Order | undefined> {
   if (!INVOICE_NUMBER_PATTERN.test(invoiceNumber)) return undefined;
-  return getItem<Order>(orders, { pk: orderKey(merchantKey, invoiceNumber) });
+  return getItem(orders, { pk: orderKey(merchantKey, invoiceNumber) }, upgradeOrder);
 }
 
 export async function rereadOrder(orders: Table, order: Order): Promise<Order> {
-  return stillThere(await getItem<Order>(orders, { pk: order.pk }));
+  return requireExisting(await getItem(orders, { pk: order.pk }, upgradeOrder));
 }
 
 export function insertOrder(orders: Table, order: Order): Promise<boolean> {
@@ -38,14 +41,14 @@ export async function changeOrder(
   seen: Order,
   change: (order: Order) => Order | undefined,
 ): Promise<{ order: Order; changed: boolean }> {
-  const { item, changed } = await changeItem(orders, seen, (order) => {
+  const { item, changed } = await changeItem(orders, upgradeOrder, seen, (order) => {
     const next = change(order);
     return next && scheduled(next);
   });
-  return { order: stillThere(item), changed };
+  return { order: requireExisting(item), changed };
 }
 
-function stillThere(order: Order | undefined): Order {
+function requireExisting(order: Order | undefined): Order {
   if (!order) throw new Error('The order was removed with its merchant.');
   return order;
 }
@@ -85,7 +88,7 @@ export async function* merchantOrders(
   };
   for await (const { Items = [] } of paginateQuery({ client: orders.client, pageSize: 50 }, query)) {
     const page = await Promise.all(
-      (Items as { pk: string }[]).map(({ pk }) => getItem<Order>(orders, { pk })),
+      (Items as { pk: string }[]).map(({ pk }) => getItem(orders, { pk }, upgradeOrder)),
     );
     yield* page.filter((order) => order !== undefined);
   }

@@ -26,7 +26,7 @@ const OPEN: OrderState[] = ['creating', 'open'];
 const UNPAID: OrderState[] = [...OPEN, 'expired', 'cancelled'];
 const PAID: OrderState[] = ['paid', 'refunded'];
 
-/** Every way an order can move. No row leads from a paid state to an unpaid one. */
+/** Every way an order can move. No row hints from a paid state to an unpaid one. */
 const MOVES: Move[] = [
   { on: 'linked', from: ['creating'], to: 'open' },
   { on: 'lapsed', from: OPEN, to: 'expired' },

@@ -1,5 +1,5 @@
-import type { Bill } from '../orders/bill';
 import { formatMoney } from '../platform/money';
+import type { Bill } from '../pricing/bill';
 import { html, type Markup } from './html';
 
 function row(label: string, amount: string, detail?: string): Markup {

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { HttpResponse } from '../platform/http';
 import { html, type Markup } from './html';
+import { WATCH_SCRIPT } from './poll-script';
 import { STYLE } from './style';
-import { WATCH_SCRIPT } from './watch';
 
 const hashSource = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 

@@ -1,5 +1,5 @@
 import { html, type Markup } from './html';
-import type { Standing } from './standing';
+import type { PageStatus } from './page-status';
 
 /** Paths on a 24 by 24 grid. */
 const ICONS = {
@@ -23,7 +23,7 @@ export interface Notice {
 const IF_FINISHED = 'If you finished the payment, do not pay again.';
 const IF_CHARGED = 'If money has left your account, do not pay again: contact the seller.';
 
-export const ORDER_NOTICES: Record<Standing, Notice> = {
+export const ORDER_NOTICES: Record<PageStatus, Notice> = {
   payable: {
     icon: 'lock',
     tone: 'good',

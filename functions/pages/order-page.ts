@@ -7,13 +7,13 @@ import { billTable } from './bill';
 import { pageResponse } from './document';
 import { html, type Markup } from './html';
 import { type Notice, noticeMarkup, ORDER_NOTICES } from './notices';
+import type { PageStatus } from './page-status';
 import { sellerFooter, sellerHeader } from './seller';
-import type { Standing } from './standing';
 
 export interface OrderView {
   merchant: Merchant;
   order: Order;
-  standing: Standing;
+  status: PageStatus;
   /** Where the button leads, if there is to be one. */
   button?: { href: string; label: string };
   /** The page's own path, while it should look out for PayU's answer. */
@@ -33,7 +33,7 @@ function localTime(time: number, { timeZone }: Merchant): Markup {
   return html`<time datetime="${isoTime(time)}">${text}</time>`;
 }
 
-function action({ merchant, order, standing, button, watchPath }: OrderView): Markup {
+function action({ merchant, order, status, button, watchPath }: OrderView): Markup {
   const { paidAt, payuId, refundedAmount, expiresAt, bill } = order;
   const note = (content: Markup): Markup => html`<p class="note">${content}</p>`;
   if (button) {
@@ -45,12 +45,12 @@ function action({ merchant, order, standing, button, watchPath }: OrderView): Ma
     ${refundedAmount > 0 && note(html`${formatMoney(refundedAmount, bill.currency)} has been refunded.`)}`;
   }
   return html`${watchPath && html`<a class="button quiet" href="${watchPath}">Check again</a>`}
-  ${standing === 'expired' && note(html`It expired on ${localTime(expiresAt, merchant)}`)}`;
+  ${status === 'expired' && note(html`It expired on ${localTime(expiresAt, merchant)}`)}`;
 }
 
 export function orderPage(view: OrderView): HttpResponse {
-  const { merchant, order, standing, watchPath } = view;
-  const notice = ORDER_NOTICES[standing];
+  const { merchant, order, status, watchPath } = view;
+  const notice = ORDER_NOTICES[status];
   const body = html`${sellerHeader(merchant)}
     <main>
       <section class="state">

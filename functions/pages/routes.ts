@@ -1,20 +1,20 @@
 import type { Merchant } from '../merchants/merchant';
 import type { Merchants } from '../merchants/store';
+import type { OrderDeps } from '../orders/deps';
 import type { Order } from '../orders/order';
 import { wasJustChecked } from '../orders/schedule';
-import type { Settling } from '../orders/settling';
 import { readOrder } from '../orders/store';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../platform/http';
 import { formatMoney } from '../platform/money';
 import { VERSION } from '../platform/version';
 import { BACK_TO_CHAT, NO_SUCH_ORDER, UNAVAILABLE } from './notices';
 import { noticePage, orderPage } from './order-page';
-import { standingOf, standingOnReturn } from './standing';
+import { pageStatus, pageStatusOnReturn } from './page-status';
 
 const PAY_PATH = /^\/pay\/([^/]+)\/([^/]+)\/?$/;
 const RETURN_PATH = /^\/payu\/return\/(success|failure)\/([^/]+)\/([^/]+)\/?$/;
 
-interface Pages extends Pick<Settling, 'orders' | 'jobs' | 'clock' | 'log'> {
+interface Pages extends Pick<OrderDeps, 'orders' | 'jobs' | 'clock' | 'log'> {
   merchants: Merchants;
   publicUrl: string;
 }
@@ -56,14 +56,14 @@ async function payPage(deps: Pages, request: HttpRequest): Promise<HttpResponse>
   const found = await findOrder(deps, request, PAY_PATH.exec(request.path)?.slice(1) ?? []);
   if (!found) return noticePage(404, NO_SUCH_ORDER);
   const { merchant, order } = found;
-  const standing = standingOf(merchant, order, deps.clock.now());
-  if (standing === 'under_way') {
+  const status = pageStatus(merchant, order, deps.clock.now());
+  if (status === 'under_way') {
     await haveOrderChecked(deps, order);
-    return orderPage({ ...found, standing, watchPath: payPath(order) });
+    return orderPage({ ...found, status, watchPath: payPath(order) });
   }
-  const href = standing === 'payable' || standing === 'failed' ? order.paymentLink : undefined;
+  const href = status === 'payable' || status === 'failed' ? order.paymentLink : undefined;
   const label = `Pay ${formatMoney(order.bill.total, order.bill.currency)} with PayU`;
-  return orderPage({ ...found, standing, button: href === undefined ? undefined : { href, label } });
+  return orderPage({ ...found, status, button: href === undefined ? undefined : { href, label } });
 }
 
 /** Reads neither the query nor the body: anyone can send them. */
@@ -72,15 +72,15 @@ async function returnPage(deps: Pages, request: HttpRequest): Promise<HttpRespon
   const found = await findOrder(deps, request, names);
   if (!found) return noticePage(200, BACK_TO_CHAT);
   const { merchant, order } = found;
-  const standing = standingOnReturn(standingOf(merchant, order, deps.clock.now()), outcome);
+  const status = pageStatusOnReturn(pageStatus(merchant, order, deps.clock.now()), outcome);
   const isUnconfirmed = order.paidAt === undefined && order.paymentLink !== undefined;
   if (isUnconfirmed) await haveOrderChecked(deps, order);
   const ownPath = `/payu/return/${outcome}/${order.merchantKey}/${order.invoiceNumber}`;
   return orderPage({
     ...found,
-    standing,
-    button: standing === 'failed' ? { href: payPath(order), label: 'Try again' } : undefined,
-    watchPath: isUnconfirmed && standing !== 'wrong_amount' ? ownPath : undefined,
+    status,
+    button: status === 'failed' ? { href: payPath(order), label: 'Try again' } : undefined,
+    watchPath: isUnconfirmed && status !== 'wrong_amount' ? ownPath : undefined,
   });
 }
 

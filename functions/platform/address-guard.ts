@@ -1,38 +1,15 @@
 import { lookup } from 'node:dns/promises';
-import { BlockList, isIP } from 'node:net';
+import { isIP } from 'node:net';
+import ipaddr from 'ipaddr.js';
 import { InputError } from './errors';
 
-const NON_PUBLIC_IPV4 = [
-  '0.0.0.0/8',
-  '10.0.0.0/8',
-  '100.64.0.0/10',
-  '127.0.0.0/8',
-  '169.254.0.0/16',
-  '172.16.0.0/12',
-  '192.0.0.0/24',
-  '192.168.0.0/16',
-  '198.18.0.0/15',
-  '224.0.0.0/3',
-];
-const GLOBAL_IPV6 = ['2000::/3'];
-// Teredo and 6to4 wrap an IPv4 address, which may be private.
-const TUNNELLED_IPV6 = ['2001::/32', '2002::/16'];
-
-function subnets(cidrs: string[], family: 'ipv4' | 'ipv6'): BlockList {
-  const list = new BlockList();
-  for (const [network = '', prefix] of cidrs.map((cidr) => cidr.split('/'))) {
-    list.addSubnet(network, Number(prefix), family);
-  }
-  return list;
-}
-
-const nonPublicIpv4 = subnets(NON_PUBLIC_IPV4, 'ipv4');
-const globalIpv6 = subnets(GLOBAL_IPV6, 'ipv6');
-const tunnelledIpv6 = subnets(TUNNELLED_IPV6, 'ipv6');
+/** The library calls unassigned IPv6 space unicast too, so IPv6 must also be in the global range. */
+const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR('2000::/3');
 
 export function isPublicAddress(address: string): boolean {
-  if (isIP(address) === 4) return !nonPublicIpv4.check(address, 'ipv4');
-  return isIP(address) === 6 && globalIpv6.check(address, 'ipv6') && !tunnelledIpv6.check(address, 'ipv6');
+  if (!isIP(address)) return false;
+  const parsed = ipaddr.parse(address);
+  return parsed.range() === 'unicast' && (parsed instanceof ipaddr.IPv4 || parsed.match(GLOBAL_IPV6));
 }
 
 const notInDns = (host: string): InputError => new InputError(`The host ${host} was not found in DNS.`);

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Clock } from './clock';
 
 export interface Cache<Value> {
@@ -14,27 +15,22 @@ interface CacheOptions<Value> {
 
 /** Bounded, least recently used out first, and expiring by the given clock. */
 export function createCache<Value>({ clock, maxEntries, lifeMs }: CacheOptions<Value>): Cache<Value> {
-  const entries = new Map<string, { value: Promise<Value>; expiresAt: number }>();
+  const entries = new LRUCache<string, Promise<Value>>({ max: maxEntries, perf: clock, ttlResolution: 0 });
+
+  function add(key: string, loading: Promise<Value>): Promise<Value> {
+    const keepFor = (ttl: number): void => {
+      if (entries.peek(key) === loading) entries.set(key, ttl > 0 ? loading : undefined, { ttl });
+    };
+    entries.set(key, loading);
+    loading.then(
+      (value) => keepFor(value === undefined ? 0 : lifeMs(value)),
+      () => keepFor(0),
+    );
+    return loading;
+  }
 
   return {
-    get(key, load) {
-      let entry = entries.get(key);
-      if (!entry || entry.expiresAt <= clock.now()) {
-        const loading = { value: load(), expiresAt: Infinity };
-        loading.value.then(
-          (value) => (loading.expiresAt = value === undefined ? 0 : clock.now() + lifeMs(value)),
-          () => (loading.expiresAt = 0),
-        );
-        entry = loading;
-      }
-      entries.delete(key);
-      entries.set(key, entry);
-      for (const oldest of entries.keys()) {
-        if (entries.size <= maxEntries) break;
-        entries.delete(oldest);
-      }
-      return entry.value;
-    },
+    get: (key, load) => entries.get(key) ?? add(key, load()),
     forget: (key) => void entries.delete(key),
   };
 }

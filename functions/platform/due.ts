@@ -20,7 +20,7 @@ export function dueAttributes(pk: string, dueAt: number | undefined): Due {
 export async function forEachDuePage(
   table: Table,
   now: number,
-  visit: (keys: string[]) => Promise<void>,
+  onPage: (keys: string[]) => Promise<void>,
 ): Promise<void> {
   const shards = Array.from({ length: DUE_SHARDS }, async (_, shard) => {
     const query = {
@@ -30,7 +30,7 @@ export async function forEachDuePage(
       ExpressionAttributeValues: { ':shard': shard, ':now': now },
     };
     for await (const { Items = [] } of paginateQuery({ client: table.client, pageSize: 500 }, query)) {
-      await visit((Items as { pk: string }[]).map(({ pk }) => pk));
+      await onPage((Items as { pk: string }[]).map(({ pk }) => pk));
     }
   });
   await allOrFirstFailure(shards);

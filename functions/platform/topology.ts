@@ -141,7 +141,13 @@ export type FunctionName =
   | 'catalog-stream';
 
 const COMMON: Setting[] = ['STAGE', 'MERCHANTS_TABLE'];
-const SETTLING: Setting[] = ['ORDERS_TABLE', 'ORDER_QUEUE_URL', 'SECRET_PREFIX', 'PAYU_ENDPOINTS', 'QUOTAS'];
+const ORDER_CHECKS: Setting[] = [
+  'ORDERS_TABLE',
+  'ORDER_QUEUE_URL',
+  'SECRET_PREFIX',
+  'PAYU_ENDPOINTS',
+  'QUOTAS',
+];
 const BUYER_DETAILS: Setting[] = ['BUYERS_TABLE', 'BUYER_KEY_ID'];
 const CATALOG: Setting[] = ['PRODUCTS_TABLE', 'CATALOG_BUCKET'];
 
@@ -151,7 +157,7 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
     timeoutSeconds: 29,
     settings: [
       ...COMMON,
-      ...SETTLING,
+      ...ORDER_CHECKS,
       ...BUYER_DETAILS,
       ...CATALOG,
       'PUBLIC_URL',
@@ -169,7 +175,7 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
   notify: {
     memoryMb: 512,
     timeoutSeconds: 29,
-    settings: [...COMMON, ...SETTLING],
+    settings: [...COMMON, ...ORDER_CHECKS],
     routes: [{ method: 'POST', path: '/payu/notify' }],
   },
   pages: {
@@ -200,7 +206,7 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
   'order-worker': {
     memoryMb: 512,
     timeoutSeconds: 60,
-    settings: [...COMMON, ...SETTLING, ...BUYER_DETAILS, 'ALLOWED_PRIVATE_HOSTS'],
+    settings: [...COMMON, ...ORDER_CHECKS, ...BUYER_DETAILS, 'ALLOWED_PRIVATE_HOSTS'],
     queue: 'orders',
   },
   ingest: {

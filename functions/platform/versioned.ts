@@ -1,4 +1,5 @@
 import { PutCommand } from '@aws-sdk/lib-dynamodb';
+import type { Upgrade } from './stored-format';
 import { conditionHeld, getItem, type Table } from './table';
 
 const MAX_ROUNDS = 30;
@@ -27,6 +28,7 @@ export function sameVersionAs(item: Versioned): {
  */
 export async function changeItem<Item extends Versioned>(
   table: Table,
+  upgrade: Upgrade<Item>,
   seen: Item,
   change: (item: Item) => Item | undefined,
 ): Promise<{ item: Item | undefined; changed: boolean }> {
@@ -37,7 +39,7 @@ export async function changeItem<Item extends Versioned>(
     const next = { ...changed, version: item.version + 1 };
     const put = new PutCommand({ TableName: table.name, Item: next, ...sameVersionAs(item) });
     if (await conditionHeld(table.client.send(put))) return { item: next, changed: true };
-    item = await getItem<Item>(table, { pk: seen.pk });
+    item = await getItem(table, { pk: seen.pk }, upgrade);
   }
   throw new Error('An item kept changing under a compare-and-set.');
 }

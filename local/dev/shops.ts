@@ -1,5 +1,5 @@
 import { readSummary } from '../../functions/catalog/store';
-import { pushFeed, type SyncReport } from '../../functions/catalog/sync/operator';
+import { pushFeed, type SyncReport } from '../../functions/ingestion/sync/operator';
 import type { Merchant } from '../../functions/merchants/merchant';
 import { allMerchants, readMerchant, writeMerchant } from '../../functions/merchants/store';
 import { InputError } from '../../functions/platform/errors';

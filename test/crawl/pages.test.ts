@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { productAt } from '../../functions/catalog/product';
-import { readSavedPage } from '../../functions/catalog/sources/scrape/saved-page';
+import { readSavedPage } from '../../functions/ingestion/sources/scrape/saved-page';
 import { runCli } from '../support/cli';
 import { html, jsonLd, offer, product, productPage } from './site';
 

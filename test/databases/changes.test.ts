@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { positionIn } from '../../functions/catalog/changes/event';
-import { afterChange } from '../../functions/catalog/changes/row-state';
-import { allRows } from '../../functions/catalog/changes/stored-rows';
-import { deleteCatalog } from '../../functions/catalog/sync/delete-catalog';
 import { createHandler } from '../../functions/handlers/catalog-stream';
+import { positionIn } from '../../functions/ingestion/changes/event';
+import { afterChange } from '../../functions/ingestion/changes/row-state';
+import { allRows } from '../../functions/ingestion/changes/stored-rows';
+import { deleteCatalog } from '../../functions/ingestion/sync/delete-catalog';
 import { MINUTE } from '../../functions/platform/clock';
 import { collect } from '../../functions/platform/collections';
 import { openTable } from '../../functions/platform/table';

@@ -63,7 +63,7 @@ test("with neither keys nor a role, it does not fall back on the function's own"
   expect(shop.reads()).toEqual([]);
 });
 
-test("the last look queries a product's partition, under the merchant's role", async () => {
+test("the price recheck queries a product's partition, under the merchant's role", async () => {
   const variant = (size, price) => item(size, price, { product: { S: 'tee' }, size: { S: size } });
   const source = {
     roleArn: 'arn:aws:iam::444455556666:role/chatshop-catalog-tee',

@@ -184,7 +184,7 @@ if (!hasServers) process.stderr.write(`The PostgreSQL, MariaDB and MongoDB tests
       expect((await shop.sync()).error).toMatch(/"price" is null or repeats/);
     });
 
-    test('an id that the last look would miss is skipped, but the padding of a char column is not', async () => {
+    test('an id that the price recheck would miss is skipped, but the padding of a char column is not', async () => {
       const { run } = servers[name];
       await run(`CREATE TABLE padded (id int, sku varchar(9), code char(9), name text, price int, listed bit(1));
         INSERT INTO padded VALUES (1, 'a', 'a', 'Tea', 5, b'1'), (2, ' b', 'b', 'Jam', 6, b'1'), (3, 'c', 'c', 'Old', 7, b'0')`);

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
-import { aliasFor } from '../../functions/catalog/changes/streams';
 import { productPartitions } from '../../functions/catalog/store';
-import { pagesOf } from '../../functions/catalog/sync/items';
-import { syncNow } from '../../functions/catalog/sync/operator';
-import { readCatalogStatus } from '../../functions/catalog/sync/status';
+import { aliasFor } from '../../functions/ingestion/changes/streams';
+import { pagesOf } from '../../functions/ingestion/sync/items';
+import { syncNow } from '../../functions/ingestion/sync/operator';
+import { readCatalogStatus } from '../../functions/ingestion/sync/status';
 import { openTable } from '../../functions/platform/table';
 import type { TestStack } from '../support/stack';
 

@@ -9,9 +9,9 @@ import {
   ListSecretsCommand,
 } from '@aws-sdk/client-secrets-manager';
 import { PutCommand } from '@aws-sdk/lib-dynamodb';
-import { syncNow } from '../../functions/catalog/sync/operator';
+import { syncNow } from '../../functions/ingestion/sync/operator';
 import { claimHostname } from '../../functions/merchants/registry';
-import { openVault } from '../../functions/merchants/secrets';
+import { openSecretStore } from '../../functions/merchants/secrets';
 import { openCatalogBucket } from '../../functions/platform/bucket';
 import { openTable } from '../../functions/platform/table';
 import { TABLES } from '../../functions/platform/topology';
@@ -58,9 +58,11 @@ async function trade({ stack, site }) {
 async function dump({ runtime, scan }) {
   const stored = { tables: {}, secrets: {}, objects: {} };
   for (const table of Object.keys(TABLES)) stored.tables[table] = await scan(table);
-  const vault = openVault(runtime).client;
-  for (const { Name } of (await vault.send(new ListSecretsCommand())).SecretList)
-    stored.secrets[Name] = (await vault.send(new GetSecretValueCommand({ SecretId: Name }))).SecretString;
+  const secretStore = openSecretStore(runtime).client;
+  for (const { Name } of (await secretStore.send(new ListSecretsCommand())).SecretList)
+    stored.secrets[Name] = (
+      await secretStore.send(new GetSecretValueCommand({ SecretId: Name }))
+    ).SecretString;
   const { client, name: Bucket } = openCatalogBucket(runtime);
   for (const { Key } of (await client.send(new ListObjectsV2Command({ Bucket }))).Contents) {
     const { Body } = await client.send(new GetObjectCommand({ Bucket, Key }));
@@ -95,7 +97,7 @@ export async function restore(text) {
     for (const Item of items) await client.send(new PutCommand({ TableName, Item }));
   }
   for (const [Name, SecretString] of Object.entries(secrets))
-    await openVault(runtime).client.send(new CreateSecretCommand({ Name, SecretString }));
+    await openSecretStore(runtime).client.send(new CreateSecretCommand({ Name, SecretString }));
   const { client, name: Bucket } = openCatalogBucket(runtime);
   for (const [Key, base64] of Object.entries(objects))
     await client.send(new PutObjectCommand({ Bucket, Key, Body: Buffer.from(base64, 'base64') }));

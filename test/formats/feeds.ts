@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { crc32, deflateRawSync } from 'node:zlib';
-import { readFeedFile } from '../../functions/catalog/formats/read-feed';
-import { feedSettingsSchema } from '../../functions/catalog/formats/settings';
 import { productAt } from '../../functions/catalog/product';
+import { readFeedFile } from '../../functions/ingestion/formats/read-feed';
+import { feedSettingsSchema } from '../../functions/merchants/config/feed-settings';
 
 const folder = mkdtempSync(join(tmpdir(), 'chatshop-formats-'));
 let count = 0;

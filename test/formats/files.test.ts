@@ -1,6 +1,6 @@
 import { truncateSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { MAX_FEED_BYTES } from '../../functions/catalog/formats/limits';
+import { MAX_FEED_BYTES } from '../../functions/ingestion/formats/limits';
 import { googleFeed, read, readPath, saved, workbook, zip } from './feeds';
 
 const MB = 1024 * 1024;

@@ -1,6 +1,6 @@
-import { recordDrafts } from '../../functions/catalog/mapping/record-drafts';
-import { createRowStore } from '../../functions/catalog/mapping/row-store';
-import { toEntries } from '../../functions/catalog/mapping/to-entries';
+import { recordDrafts } from '../../functions/ingestion/mapping/record-drafts';
+import { createRowStore } from '../../functions/ingestion/mapping/row-store';
+import { toEntries } from '../../functions/ingestion/mapping/to-entries';
 import { read } from './feeds';
 
 test('a plain table needs no mapping, and its other columns stay private', async () => {

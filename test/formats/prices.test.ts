@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { readPrice } from '../../functions/catalog/mapping/price';
+import { readPrice } from '../../functions/ingestion/mapping/price';
 import { minorDigits, minorToDecimal } from '../../functions/platform/money';
 import { pricesIn, read, workbook } from './feeds';
 

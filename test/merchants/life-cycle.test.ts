@@ -3,7 +3,7 @@ import { ListObjectsV2Command } from '@aws-sdk/client-s3';
 import { ListSecretsCommand } from '@aws-sdk/client-secrets-manager';
 import { Webhook } from 'standardwebhooks';
 import { readRegistration, replaceRegistration } from '../../functions/merchants/registry';
-import { openVault, readSecret } from '../../functions/merchants/secrets';
+import { openSecretStore, readSecret } from '../../functions/merchants/secrets';
 import { openCatalogBucket } from '../../functions/platform/bucket';
 import { openTable } from '../../functions/platform/table';
 import { FEED, shopperAt } from '../support/shopper';
@@ -36,7 +36,7 @@ async function amend(merchantKey, fields) {
 async function everythingStored() {
   const bucket = openCatalogBucket(stack.runtime);
   const { Contents = [] } = await bucket.client.send(new ListObjectsV2Command({ Bucket: bucket.name }));
-  const { SecretList } = await openVault(stack.runtime).client.send(new ListSecretsCommand());
+  const { SecretList } = await openSecretStore(stack.runtime).client.send(new ListSecretsCommand());
   const items = await Promise.all(['merchants', 'products', 'orders', 'buyers'].map(stack.scan));
   return [
     ...items.flat().map(({ pk }) => pk),
@@ -181,7 +181,7 @@ test('check names each fix with one bad hash, and rotate takes back what PayU re
 
   const run = await merchant(['rotate', 'acme2', '--payu'], { env: { PAYU_SALT: 'wrong-salt' } });
   expect(run).toMatchObject(refusal(/back in place/));
-  expect((await readSecret(openVault(stack.runtime), 'payments', 'acme2')).payu.sandbox.salt).toBe(
+  expect((await readSecret(openSecretStore(stack.runtime), 'payments', 'acme2')).payu.sandbox.salt).toBe(
     'acme2-salt',
   );
 });

@@ -15,7 +15,7 @@ async function importsOf(name) {
   return Object.values(metafile.inputs).flatMap(({ imports }) => imports.map(({ path }) => path));
 }
 
-const PLATFORM_CLIENT = /sources\/api\/(?!config\.ts)/;
+const PLATFORM_CLIENT = /sources\/api\/|functions\/stores\//;
 const FILE_PARSER = /^(csv-parse|sax|stream-json|read-excel-file)/;
 
 test.each([

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { catalogConfigSchema } from '../../functions/catalog/config';
-import { secretFieldsOf } from '../../functions/catalog/sources/secret-fields';
+import { catalogConfigSchema } from '../../functions/merchants/config/catalog';
+import { secretFieldsOf } from '../../functions/merchants/config/secret-fields';
 import { DAY, HOUR } from '../../functions/platform/clock';
 import { bigcommerce } from './stores/bigcommerce';
 import { customApi, startCustomApi } from './stores/custom';

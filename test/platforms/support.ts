@@ -1,6 +1,6 @@
 import { productAt } from '../../functions/catalog/product';
 import { readProducts } from '../../functions/catalog/store';
-import { syncNow } from '../../functions/catalog/sync/operator';
+import { syncNow } from '../../functions/ingestion/sync/operator';
 import { openTable } from '../../functions/platform/table';
 import { createTestClock } from '../support/clock';
 import { startTestStack } from '../support/stack';

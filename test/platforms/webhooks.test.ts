@@ -1,5 +1,5 @@
 import { PutSecretValueCommand } from '@aws-sdk/client-secrets-manager';
-import { openVault, secretName, writeSecret } from '../../functions/merchants/secrets';
+import { openSecretStore, secretName, writeSecret } from '../../functions/merchants/secrets';
 import { MINUTE, SECOND } from '../../functions/platform/clock';
 import { bigcommerce } from './stores/bigcommerce';
 import { customApi } from './stores/custom';
@@ -148,15 +148,15 @@ test('keeps the product while the store is down, and tries again', async () => {
 test('tries again within seconds if the secret could not be read', async () => {
   const { store, post, onSale, merchantKey } = await syncedShop(woocommerce);
   const { stack } = shops;
-  const vault = openVault(stack.runtime);
+  const secretStore = openSecretStore(stack.runtime);
   store.update(1, { price: '180.00' });
   stack.queues.pause();
   await post(woocommerce.productEvent(1, signing()));
-  const SecretId = secretName(vault, 'catalog', merchantKey);
-  await vault.client.send(new PutSecretValueCommand({ SecretId, SecretString: '{' }));
+  const SecretId = secretName(secretStore, 'catalog', merchantKey);
+  await secretStore.client.send(new PutSecretValueCommand({ SecretId, SecretString: '{' }));
   stack.queues.resume();
   await stack.idle();
-  await writeSecret(vault, 'catalog', merchantKey, store.secrets);
+  await writeSecret(secretStore, 'catalog', merchantKey, store.secrets);
   shops.clock.advance(5 * SECOND);
   await stack.idle();
   expect((await onSale())[1].price).toBe(18000);

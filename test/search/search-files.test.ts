@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { DeleteObjectCommand, HeadObjectCommand } from '@aws-sdk/client-s3';
 import { createOpenFiles } from '../../functions/catalog/search/open-files';
-import { publishSearchFile } from '../../functions/catalog/search/publish';
+import { publishSearchFile } from '../../functions/ingestion/search-file/publish';
 import { openCatalogBucket } from '../../functions/platform/bucket';
 import { startTestStack } from '../support/stack';
 

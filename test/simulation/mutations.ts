@@ -3,13 +3,13 @@ import { readFile } from 'node:fs/promises';
 /** Safeguards to take out of the real code, one at a time, to show that the simulation notices. */
 export const MUTATIONS = {
   'amount-check': {
-    file: 'functions/orders/findings.ts',
+    file: 'functions/orders/apply-payu-result.ts',
     cut: 'attempt.amount === order.bill.total',
     put: 'true',
   },
   'idempotency-claim': {
     file: 'functions/checkout/idempotency.ts',
-    cut: 'conditionHeld(visit.orders.client.send(put))',
+    cut: 'conditionHeld(context.orders.client.send(put))',
     put: 'Promise.resolve(true)',
   },
   sweeper: {
@@ -18,13 +18,13 @@ export const MUTATIONS = {
     put: 'return Promise.resolve() ?? allOrFirstFailure(',
   },
   'look-before-deleting': {
-    file: 'functions/orders/purge.ts',
-    cut: 'confirmedNeed(deps, order, now)',
+    file: 'functions/jobs/delete-buyer-details.ts',
+    cut: 'retentionDeadline(deps, order, now)',
     put: 'detailsNeededUntil(order)',
   },
   'cancel-before-replace': {
     file: 'functions/checkout/payment-link.ts',
-    cut: 'await closeOrder(visit, current)',
+    cut: 'await closeOrder(context, current)',
     put: 'current',
   },
 };

@@ -1,7 +1,7 @@
 import { PutCommand } from '@aws-sdk/lib-dynamodb';
 import { productKey } from '../../functions/catalog/store';
 import { parseMerchant } from '../../functions/merchants/merchant';
-import { openVault, writeSecret } from '../../functions/merchants/secrets';
+import { openSecretStore, writeSecret } from '../../functions/merchants/secrets';
 import { writeMerchant } from '../../functions/merchants/store';
 import { DAY, HOUR, MINUTE, SECOND } from '../../functions/platform/clock';
 import { openTable } from '../../functions/platform/table';
@@ -51,7 +51,7 @@ async function openShop(aws) {
   });
   await writeMerchant(openTable(runtime, 'merchants'), merchant);
   const webhookSecrets = [{ secret: `whsec_${'a'.repeat(32)}` }];
-  await writeSecret(openVault(runtime), 'payments', 'shop', {
+  await writeSecret(openSecretStore(runtime), 'payments', 'shop', {
     payu: { sandbox: CREDENTIALS },
     webhookSecrets,
   });

@@ -8,14 +8,14 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 // What the MCP function loads on first use. Jest's loader trips if that meets another import of a shared module.
 import '../../functions/buyers/cipher';
-import '../../functions/catalog/browse';
+import '../../functions/catalog/reader';
 import '../../functions/mcp/call-tool';
 import '../../functions/mcp/resources';
-import { pushFeed } from '../../functions/catalog/sync/operator';
+import { pushFeed } from '../../functions/ingestion/sync/operator';
 import type { Merchant } from '../../functions/merchants/merchant';
 import {
   type CatalogSecrets,
-  openVault,
+  openSecretStore,
   type PaymentSecrets,
   type PayuCredentials,
   readSecret,
@@ -93,13 +93,13 @@ export async function startTestStack({
       { ...file, merchantKey },
       { ...simulatorCredentials(merchantKey), ...credentials },
     );
-    const vault = openVault(runtime);
-    const stored = (payu || webhookSecrets) && (await readSecret(vault, 'payments', merchantKey));
+    const secretStore = openSecretStore(runtime);
+    const stored = (payu || webhookSecrets) && (await readSecret(secretStore, 'payments', merchantKey));
     if (stored) {
       const secrets = { payu: payu ?? stored.payu, webhookSecrets: webhookSecrets ?? stored.webhookSecrets };
-      await writeSecret(vault, 'payments', merchantKey, secrets);
+      await writeSecret(secretStore, 'payments', merchantKey, secrets);
     }
-    if (extras.catalogSecrets) await writeSecret(vault, 'catalog', merchantKey, extras.catalogSecrets);
+    if (extras.catalogSecrets) await writeSecret(secretStore, 'catalog', merchantKey, extras.catalogSecrets);
     const report = extras.feed === undefined ? undefined : await loadFeed(merchant, extras.feed);
     if (report && report.outcome !== 'succeeded') throw new Error(`The feed was not loaded: ${report.error}`);
     return merchant;

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import type { Source } from '../../functions/catalog/sources/source';
 import { readSummary } from '../../functions/catalog/store';
-import { applyChanges } from '../../functions/catalog/sync/changes';
-import { readReport, runIdAt } from '../../functions/catalog/sync/report';
-import { runCatalogJob } from '../../functions/catalog/sync/sync';
-import { openVault } from '../../functions/merchants/secrets';
+import type { Source } from '../../functions/ingestion/sources/source';
+import { applyChanges } from '../../functions/ingestion/sync/changes';
+import { readReport, runIdAt } from '../../functions/ingestion/sync/report';
+import { runCatalogJob } from '../../functions/ingestion/sync/sync';
+import { openSecretStore } from '../../functions/merchants/secrets';
 import { writeMerchant } from '../../functions/merchants/store';
 import { openCatalogBucket } from '../../functions/platform/bucket';
 import { DAY, MINUTE } from '../../functions/platform/clock';
@@ -88,7 +88,7 @@ async function addShop(kind: 'feed' | 'api') {
         bucket,
         clock,
         merchants: tableOf('merchants'),
-        vault: openVault(runtime),
+        secretStore: openSecretStore(runtime),
         log: createLog(runtime),
       },
       queue: { send: (jobs) => call('Send').then(() => queued.push(...jobs)) },

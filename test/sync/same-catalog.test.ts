@@ -1,6 +1,6 @@
 import { CreateTableCommand, DynamoDBClient, PutItemCommand } from '@aws-sdk/client-dynamodb';
 import { marshall } from '@aws-sdk/util-dynamodb';
-import { syncNow } from '../../functions/catalog/sync/operator';
+import { syncNow } from '../../functions/ingestion/sync/operator';
 import { html, jsonLd, offer, product, startSite } from '../crawl/site';
 import { startCustomApi } from '../platforms/stores/custom';
 import { startTestStack } from '../support/stack';

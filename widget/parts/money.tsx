@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Bill } from '../../functions/orders/bill';
+import type { Bill } from '../../functions/pricing/bill';
 import { dotted, formatDays, formatMoney } from '../shop/format';
 import { currencyOf, type Quote, type Shop } from '../shop/state';
 

@@ -1,17 +1,5 @@
-import type { Details, StoreInfo } from './state';
+import type { Details, Draft, FieldName, StoreInfo } from './state';
 
-export type FieldName =
-  | 'firstName'
-  | 'lastName'
-  | 'email'
-  | 'phone'
-  | 'country'
-  | 'postalCode'
-  | 'line1'
-  | 'line2'
-  | 'city'
-  | 'state';
-export type Draft = Partial<Record<FieldName, string>>;
 export type FieldErrors = Partial<Record<FieldName, string | false>>;
 
 /** Keyboards for Indian scripts and Arabic type their own digits. */

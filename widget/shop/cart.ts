@@ -1,4 +1,4 @@
-import type { BillLine } from '../../functions/orders/bill';
+import type { BillLine } from '../../functions/pricing/bill';
 import {
   type Basket,
   changeBasket,

@@ -1,4 +1,4 @@
-import type { Bill } from '../../functions/orders/bill';
+import type { Bill } from '../../functions/pricing/bill';
 
 /** The money that ISO 4217 does not give two digits. Intl's digits differ for IDR, HUF, IQD and others. */
 const CURRENCIES_BY_DIGITS = {

@@ -1,5 +1,5 @@
 import type { ToolData, ToolFailure, ToolInput, ToolMeta } from '../../functions/mcp/widget-contract';
-import type { Bill } from '../../functions/orders/bill';
+import type { Bill } from '../../functions/pricing/bill';
 import type { News, ToolResult } from '../host/channel';
 import { failureIn } from '../host/host';
 import { itemsOf, pricingRequest } from './cart';

@@ -1,5 +1,5 @@
 import type { ToolData, ToolFailure } from '../../functions/mcp/widget-contract';
-import type { Bill } from '../../functions/orders/bill';
+import type { Bill } from '../../functions/pricing/bill';
 import type { Reply } from '../host/host';
 import { itemsOf, without } from './cart';
 import { changeBasket, go, openLink, type Order, type Shop } from './state';

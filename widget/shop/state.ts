@@ -1,7 +1,6 @@
 import type { ToolData, ToolFailure, ToolInput, ToolMeta } from '../../functions/mcp/widget-contract';
-import type { Bill } from '../../functions/orders/bill';
+import type { Bill } from '../../functions/pricing/bill';
 import type { Host } from '../host/host';
-import type { Draft } from './buyer-form';
 
 export type Product = ToolData<'getProduct'>['product'];
 export type Variant = Product['variants'][number];
@@ -16,6 +15,19 @@ export type Order = Omit<ToolData<'getPaymentLinkStatus'>, 'nextStep'> & {
   /** `verifyPayment` has said success and captured. */
   verified?: boolean;
 };
+
+export type FieldName =
+  | 'firstName'
+  | 'lastName'
+  | 'email'
+  | 'phone'
+  | 'country'
+  | 'postalCode'
+  | 'line1'
+  | 'line2'
+  | 'city'
+  | 'state';
+export type Draft = Partial<Record<FieldName, string>>;
 
 export interface FormScreen {
   name: 'form';

@@ -1,4 +1,4 @@
-import type { FieldName } from '../shop/buyer-form';
+import type { FieldName } from '../shop/state';
 
 export interface Field {
   name: FieldName;

@@ -3,18 +3,11 @@ import { useEffect, useState } from 'preact/hooks';
 import { Button, Link } from '../parts/buttons';
 import { Hint, InfoTrouble, Notice, Title } from '../parts/messages';
 import { Summary } from '../parts/money';
-import {
-  countryOf,
-  type FieldErrors,
-  type FieldName,
-  notDelivered,
-  optionsServing,
-  readDraft,
-} from '../shop/buyer-form';
+import { countryOf, type FieldErrors, notDelivered, optionsServing, readDraft } from '../shop/buyer-form';
 import { priceBasket, pricingRequest } from '../shop/cart';
 import { submitDetails } from '../shop/checkout';
 import { dotted, formatDays } from '../shop/format';
-import type { FormScreen, Shop, StoreInfo } from '../shop/state';
+import type { FieldName, FormScreen, Shop, StoreInfo } from '../shop/state';
 import { addressFields, CONTACT_FIELDS, type Field } from './buyer-fields';
 import { Country, Input } from './buyer-inputs';
 

@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import * as z from 'zod';
-import type { CatalogEntry, ReadContext } from '../../../functions/catalog/entry';
-import { openFeedFile } from '../../../functions/catalog/formats/file';
-import { readFeedFile } from '../../../functions/catalog/formats/read-feed';
-import { feedSettingsSchema, type FeedSettings } from '../../../functions/catalog/formats/settings';
-import { readSaleTime } from '../../../functions/catalog/mapping/dates';
-import { isProblem, quoted } from '../../../functions/catalog/mapping/draft';
-import { createRowStore } from '../../../functions/catalog/mapping/row-store';
 import { productAt, type Product } from '../../../functions/catalog/product';
-import { pageSettingsSchema } from '../../../functions/catalog/sources/scrape/config';
+import type { CatalogEntry, ReadContext } from '../../../functions/ingestion/entry';
+import { openFeedFile } from '../../../functions/ingestion/formats/file';
+import { readFeedFile } from '../../../functions/ingestion/formats/read-feed';
+import { readSaleTime } from '../../../functions/ingestion/mapping/dates';
+import { isProblem, quoted } from '../../../functions/ingestion/mapping/draft';
+import { createRowStore } from '../../../functions/ingestion/mapping/row-store';
+import { feedSettingsSchema, type FeedSettings } from '../../../functions/merchants/config/feed-settings';
+import { pageSettingsSchema } from '../../../functions/merchants/config/scrape-source';
 import { isTimeZone } from '../../../functions/merchants/merchant';
 import { SECOND, systemClock } from '../../../functions/platform/clock';
 import { InputError } from '../../../functions/platform/errors';
@@ -57,7 +57,7 @@ async function openEntries(
   const settings = await readSettings(options);
   if (!(await isSavedPage(file))) return readFeedFile(file, settings, context);
   const given = options.pageSettings ? await readJsonFile(options.pageSettings) : {};
-  const { readSavedPage } = await import('../../../functions/catalog/sources/scrape/saved-page');
+  const { readSavedPage } = await import('../../../functions/ingestion/sources/scrape/saved-page');
   return readSavedPage(file, { ...settings, ...checked(pageSettingsSchema, given), ...context });
 }
 

@@ -1,5 +1,5 @@
-import type { SyncProgress } from '../../../functions/catalog/sync/operator';
-import type { SyncReport } from '../../../functions/catalog/sync/report';
+import type { SyncProgress } from '../../../functions/ingestion/sync/operator';
+import type { SyncReport } from '../../../functions/ingestion/sync/report';
 import { columns, counted, printable } from '../terminal';
 
 export type SkippedRow = SyncReport['skipped'][number];

@@ -1,5 +1,5 @@
-import type { SyncOptions } from '../../../functions/catalog/sync/jobs';
-import { pushFeed, syncNow, type SyncProgress } from '../../../functions/catalog/sync/operator';
+import type { SyncOptions } from '../../../functions/ingestion/sync/jobs';
+import { pushFeed, syncNow, type SyncProgress } from '../../../functions/ingestion/sync/operator';
 import { SECOND, systemClock } from '../../../functions/platform/clock';
 import { connect, requireMerchant } from '../connect';
 import type { TargetOptions } from '../target';

@@ -1,5 +1,5 @@
-import type { ChangesReport } from '../../../functions/catalog/changes/report';
-import { type CatalogStatus, readCatalogStatus } from '../../../functions/catalog/sync/status';
+import type { ChangesReport } from '../../../functions/ingestion/changes/report';
+import { type CatalogStatus, readCatalogStatus } from '../../../functions/ingestion/sync/status';
 import type { Merchant } from '../../../functions/merchants/merchant';
 import { connect, requireMerchant } from '../connect';
 import type { TargetOptions } from '../target';

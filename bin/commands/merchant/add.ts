@@ -6,7 +6,7 @@ import {
   releaseHostnames,
   replaceRegistration,
 } from '../../../functions/merchants/registry';
-import { openVault, writeSecret } from '../../../functions/merchants/secrets';
+import { openSecretStore, writeSecret } from '../../../functions/merchants/secrets';
 import { InputError } from '../../../functions/platform/errors';
 import type { Runtime } from '../../../functions/platform/runtime';
 import { openTable } from '../../../functions/platform/table';
@@ -39,7 +39,7 @@ export async function addMerchant(path: string, options: AddOptions): Promise<vo
   await vetFeed(merchant, options.feed);
   const runtime = await connect(options);
   const merchants = openTable(runtime, 'merchants');
-  const vault = openVault(runtime);
+  const secretStore = openSecretStore(runtime);
   await requireFreeKey(runtime, merchant);
   const given = await collectSecrets(options, [...payuSecrets(true), ...catalogSecrets(catalog.source)]);
   // Again, since a prompt can stay open for long, and what follows overwrites the key's secrets.
@@ -47,11 +47,12 @@ export async function addMerchant(path: string, options: AddOptions): Promise<vo
 
   await claimOwnHostname(runtime, merchant);
   // An add that was cut short may have shown its secret already.
-  const [shown] = seen ? (await readPayments(vault, merchantKey)).webhookSecrets : [];
+  const [shown] = seen ? (await readPayments(secretStore, merchantKey)).webhookSecrets : [];
   const webhookSecrets = handoff.webhookUrl ? [shown ?? newWebhookSecret()] : [];
   const payments = withCredentials({ payu: {}, webhookSecrets }, merchant, given.payu);
-  await writeSecret(vault, 'payments', merchantKey, payments);
-  if (Object.keys(given.catalog).length > 0) await writeSecret(vault, 'catalog', merchantKey, given.catalog);
+  await writeSecret(secretStore, 'payments', merchantKey, payments);
+  if (Object.keys(given.catalog).length > 0)
+    await writeSecret(secretStore, 'catalog', merchantKey, given.catalog);
   const begun = await register(runtime, merchantKey, seen, { merchant, unfinished: 'add' });
   await releaseHostnames(merchants, merchantKey, merchant.hostname);
 

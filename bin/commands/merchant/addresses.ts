@@ -1,4 +1,4 @@
-import { takesSingleChanges } from '../../../functions/catalog/traits';
+import { supportsSingleChanges } from '../../../functions/merchants/config/catalog-capabilities';
 import type { Merchant } from '../../../functions/merchants/merchant';
 import { connectorUrl, notifyUrl } from '../../../functions/merchants/urls';
 import { type Runtime, setting } from '../../../functions/platform/runtime';
@@ -14,7 +14,7 @@ export function addressesOf(runtime: Runtime, merchant: Merchant): Addresses {
   return {
     connectorUrl: connectorUrl(merchant, publicUrl),
     payuWebhookUrl: notifyUrl(merchant, publicUrl),
-    catalogWebhookUrl: takesSingleChanges(merchant.catalog)
+    catalogWebhookUrl: supportsSingleChanges(merchant.catalog)
       ? `${publicUrl}/catalog/webhook?merchantKey=${merchant.merchantKey}`
       : undefined,
   };

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord } from '../../../functions/catalog/mapping/values';
+import { isRecord } from '../../../functions/platform/json';
 import { printable } from '../terminal';
 
 export interface Change {

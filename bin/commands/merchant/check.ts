@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { syncNow } from '../../../functions/catalog/sync/operator';
-import { readCatalogStatus } from '../../../functions/catalog/sync/status';
-import { isPushed } from '../../../functions/catalog/traits';
+import { syncNow } from '../../../functions/ingestion/sync/operator';
+import { readCatalogStatus } from '../../../functions/ingestion/sync/status';
+import { postWebhook } from '../../../functions/jobs/webhook';
+import { isPushed } from '../../../functions/merchants/config/catalog-capabilities';
 import type { Merchant } from '../../../functions/merchants/merchant';
-import { openVault } from '../../../functions/merchants/secrets';
+import { openSecretStore } from '../../../functions/merchants/secrets';
 import { fetchSigningKeys } from '../../../functions/merchants/signing-keys';
-import { postWebhook } from '../../../functions/orders/webhook';
 import { isoTime } from '../../../functions/platform/clock';
 import { InputError } from '../../../functions/platform/errors';
 import { createGuardedFetch } from '../../../functions/platform/guarded-fetch';
@@ -61,7 +61,7 @@ async function checkWebhook(runtime: Runtime, { merchantKey, handoff }: Merchant
   if (!url)
     return skipped('webhook', 'There is none, so orders must be collected with `chatshop orders export`.');
   const now = runtime.clock.now();
-  const { webhookSecrets: secrets } = await readPayments(openVault(runtime), merchantKey);
+  const { webhookSecrets: secrets } = await readPayments(openSecretStore(runtime), merchantKey);
   const event = {
     id: `evt_test_${randomBytes(8).toString('hex')}`,
     type: 'webhook.test',

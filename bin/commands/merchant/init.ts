@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { isPushed } from '../../../functions/catalog/traits';
+import { isPushed } from '../../../functions/merchants/config/catalog-capabilities';
 import { parseMerchant } from '../../../functions/merchants/merchant';
 import { InputError } from '../../../functions/platform/errors';
 import { print } from '../terminal';

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
-import { pushFeed, syncNow, type SyncReport } from '../../../functions/catalog/sync/operator';
-import { isPushed } from '../../../functions/catalog/traits';
+import { pushFeed, syncNow, type SyncReport } from '../../../functions/ingestion/sync/operator';
+import { isPushed } from '../../../functions/merchants/config/catalog-capabilities';
 import type { Merchant } from '../../../functions/merchants/merchant';
 import { InputError } from '../../../functions/platform/errors';
 import type { Runtime } from '../../../functions/platform/runtime';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { settlingServices } from '../../../functions/handlers/wiring';
+import { orderServices } from '../../../functions/handlers/wiring';
 import type { Merchant } from '../../../functions/merchants/merchant';
 import type { Order } from '../../../functions/orders/order';
 import { changeOrder, merchantOrders } from '../../../functions/orders/store';
@@ -10,7 +10,7 @@ import { openTable } from '../../../functions/platform/table';
 
 /** With empty caches, so it uses the credentials that are stored now. */
 export function sessionFor(runtime: Runtime, merchant: Merchant): PayuSession {
-  const { payu, clock } = settlingServices(runtime);
+  const { payu, clock } = orderServices(runtime);
   const { merchantKey } = merchant;
   return {
     payu,

@@ -1,9 +1,9 @@
-import { hostnameClaims, readRegistration } from '../../../functions/merchants/registry';
+import { deleteMerchantData } from '../../../functions/admin/delete-merchant-data';
 import { MERCHANT_KEY_PATTERN } from '../../../functions/merchants/merchant-key';
-import { deleteMerchantData } from '../../../functions/merchants/removal';
-import { openVault, readSecret } from '../../../functions/merchants/secrets';
-import { merchantOrders } from '../../../functions/orders/store';
+import { hostnameClaims, readRegistration } from '../../../functions/merchants/registry';
+import { openSecretStore, readSecret } from '../../../functions/merchants/secrets';
 import type { Order } from '../../../functions/orders/order';
+import { merchantOrders } from '../../../functions/orders/store';
 import type { Runtime } from '../../../functions/platform/runtime';
 import { openTable } from '../../../functions/platform/table';
 import { connect } from '../connect';
@@ -46,7 +46,9 @@ async function withdraw(runtime: Runtime, seen: Registered, options: MerchantOpt
 async function hasLeftovers(runtime: Runtime, merchantKey: string): Promise<boolean> {
   if (!MERCHANT_KEY_PATTERN.test(merchantKey)) return false;
   const claims = await hostnameClaims(openTable(runtime, 'merchants'), merchantKey);
-  return claims.length > 0 || (await readSecret(openVault(runtime), 'payments', merchantKey)) !== undefined;
+  return (
+    claims.length > 0 || (await readSecret(openSecretStore(runtime), 'payments', merchantKey)) !== undefined
+  );
 }
 
 export async function removeMerchant(merchantKey: string, options: MerchantOptions): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Merchant } from '../../../functions/merchants/merchant';
 import {
-  openVault,
+  openSecretStore,
   type PayuCredentials,
   readSecret,
   writeSecret,
@@ -32,9 +32,9 @@ async function rotatePayu(
   check: boolean,
 ): Promise<void> {
   const { merchantKey } = merchant;
-  const vault = openVault(runtime);
-  const before = await readPayments(vault, merchantKey);
-  await writeSecret(vault, 'payments', merchantKey, withCredentials(before, merchant, given));
+  const secretStore = openSecretStore(runtime);
+  const before = await readPayments(secretStore, merchantKey);
+  await writeSecret(secretStore, 'payments', merchantKey, withCredentials(before, merchant, given));
   if (!check) return;
 
   const relevant = [
@@ -45,7 +45,7 @@ async function rotatePayu(
     ({ name, outcome }) => relevant.includes(name) && outcome === 'failed',
   );
   if (failed.length === 0) return;
-  await writeSecret(vault, 'payments', merchantKey, before);
+  await writeSecret(secretStore, 'payments', merchantKey, before);
   throw new InputError(
     `${failed.map(({ detail }) => detail).join(' ')} The old credentials are back in place. ` +
       'Check the new ones and try again, or add --no-check to keep them untried.',
@@ -53,13 +53,13 @@ async function rotatePayu(
 }
 
 async function rotateWebhook(runtime: Runtime, merchantKey: string, overlapEnd: number): Promise<string> {
-  const vault = openVault(runtime);
-  const payments = await readPayments(vault, merchantKey);
+  const secretStore = openSecretStore(runtime);
+  const payments = await readPayments(secretStore, merchantKey);
   const old = payments.webhookSecrets
     .map(({ secret, retiresAt = Infinity }) => ({ secret, retiresAt: Math.min(retiresAt, overlapEnd) }))
     .filter(({ retiresAt }) => retiresAt > runtime.clock.now());
   const made = newWebhookSecret();
-  await writeSecret(vault, 'payments', merchantKey, { ...payments, webhookSecrets: [made, ...old] });
+  await writeSecret(secretStore, 'payments', merchantKey, { ...payments, webhookSecrets: [made, ...old] });
   return made.secret;
 }
 
@@ -92,9 +92,9 @@ export async function rotateSecrets(merchantKey: string, options: RotateOptions)
 
   if (options.payu) await rotatePayu(runtime, merchant, given.payu, options.check);
   if (options.catalog) {
-    const vault = openVault(runtime);
-    const before = await readSecret(vault, 'catalog', merchantKey);
-    await writeSecret(vault, 'catalog', merchantKey, { ...before, ...given.catalog });
+    const secretStore = openSecretStore(runtime);
+    const before = await readSecret(secretStore, 'catalog', merchantKey);
+    await writeSecret(secretStore, 'catalog', merchantKey, { ...before, ...given.catalog });
   }
   const overlapEnd = runtime.clock.now() + options.overlapHours * HOUR;
   const webhookSecret = options.webhook ? await rotateWebhook(runtime, merchantKey, overlapEnd) : undefined;

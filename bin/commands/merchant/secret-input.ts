@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
-import type { SourceConfig } from '../../../functions/catalog/config';
-import { secretFieldsOf } from '../../../functions/catalog/sources/secret-fields';
+import type { SourceConfig } from '../../../functions/merchants/config/catalog';
+import { secretFieldsOf } from '../../../functions/merchants/config/secret-fields';
 import { InputError } from '../../../functions/platform/errors';
 import { parseJson } from '../../../functions/platform/json';
 import { withHiddenQuestions } from './prompts';

@@ -1,5 +1,5 @@
-import type { SourceConfig } from '../../../functions/catalog/config';
-import { openVault, readSecret } from '../../../functions/merchants/secrets';
+import type { SourceConfig } from '../../../functions/merchants/config/catalog';
+import { openSecretStore, readSecret } from '../../../functions/merchants/secrets';
 import { allMerchants } from '../../../functions/merchants/store';
 import { isoTime } from '../../../functions/platform/clock';
 import { collect } from '../../../functions/platform/collections';
@@ -38,12 +38,12 @@ export async function listMerchants(options: MerchantOptions): Promise<void> {
 export async function showMerchant(merchantKey: string, options: MerchantOptions): Promise<void> {
   const runtime = await connect(options);
   const { merchant } = await requireRegistered(runtime, merchantKey);
-  const vault = openVault(runtime);
-  const { payu, webhookSecrets } = await readPayments(vault, merchantKey);
+  const secretStore = openSecretStore(runtime);
+  const { payu, webhookSecrets } = await readPayments(secretStore, merchantKey);
   const signing = webhookSecrets.filter(({ retiresAt = Infinity }) => retiresAt > runtime.clock.now());
   const secrets = {
     payu: Object.keys(payu),
-    catalog: Object.keys((await readSecret(vault, 'catalog', merchantKey)) ?? {}),
+    catalog: Object.keys((await readSecret(secretStore, 'catalog', merchantKey)) ?? {}),
     webhook: signing.map(({ retiresAt }) => (retiresAt ? `old, until ${isoTime(retiresAt)}` : 'current')),
   };
   const addresses = addressesOf(runtime, merchant);

@@ -1,6 +1,6 @@
 // The questions come from the schema, so a new kind of source needs none written for it.
 import * as z from 'zod';
-import { catalogConfigSchema } from '../../../functions/catalog/config';
+import { catalogConfigSchema } from '../../../functions/merchants/config/catalog';
 import { parseJson } from '../../../functions/platform/json';
 import type { Interview } from './interview';
 

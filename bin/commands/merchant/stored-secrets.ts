@@ -4,12 +4,12 @@ import {
   type PaymentSecrets,
   type PayuCredentials,
   readSecret,
-  type Vault,
+  type SecretStore,
   type WebhookSecret,
 } from '../../../functions/merchants/secrets';
 
-export async function readPayments(vault: Vault, merchantKey: string): Promise<PaymentSecrets> {
-  return (await readSecret(vault, 'payments', merchantKey)) ?? { payu: {}, webhookSecrets: [] };
+export async function readPayments(secretStore: SecretStore, merchantKey: string): Promise<PaymentSecrets> {
+  return (await readSecret(secretStore, 'payments', merchantKey)) ?? { payu: {}, webhookSecrets: [] };
 }
 
 /** The other environment's credentials stay, so that its orders still settle. */

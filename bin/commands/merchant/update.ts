@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isPushed } from '../../../functions/catalog/traits';
+import { isPushed } from '../../../functions/merchants/config/catalog-capabilities';
 import type { Merchant } from '../../../functions/merchants/merchant';
 import { releaseHostnames } from '../../../functions/merchants/registry';
-import { openVault, readSecret, writeSecret } from '../../../functions/merchants/secrets';
+import { openSecretStore, readSecret, writeSecret } from '../../../functions/merchants/secrets';
 import { isOpen, type Order } from '../../../functions/orders/order';
 import { accountOf } from '../../../functions/payu/gateway';
 import { InputError } from '../../../functions/platform/errors';
@@ -99,10 +99,10 @@ async function apply(
 ): Promise<string | undefined> {
   const { merchant: before } = seen;
   const { merchantKey } = after;
-  const vault = openVault(runtime);
+  const secretStore = openSecretStore(runtime);
   const leftBehind = await clearForAccount(runtime, seen, after);
   const hasMoved = movesSource(before, after);
-  const stored = await readSecret(vault, 'catalog', merchantKey);
+  const stored = await readSecret(secretStore, 'catalog', merchantKey);
   const kept = hasMoved ? {} : { ...stored };
   const given = await collectSecrets(options, [
     ...(changesAccount(before, after) ? payuSecrets(true) : []),
@@ -114,9 +114,9 @@ async function apply(
   await claimOwnHostname(runtime, after);
   const made = after.handoff.webhookUrl && !before.handoff.webhookUrl ? newWebhookSecret() : undefined;
   if (made || Object.keys(given.payu).length > 0) {
-    const payments = withCredentials(await readPayments(vault, merchantKey), after, given.payu);
+    const payments = withCredentials(await readPayments(secretStore, merchantKey), after, given.payu);
     await writeSecret(
-      vault,
+      secretStore,
       'payments',
       merchantKey,
       made ? { ...payments, webhookSecrets: [made] } : payments,
@@ -124,10 +124,10 @@ async function apply(
   }
   await stopWatching(runtime, leftBehind);
   // In this order, no failure can leave one system's credentials stored beside another's address.
-  if (hasMoved && stored) await writeSecret(vault, 'catalog', merchantKey, {});
+  if (hasMoved && stored) await writeSecret(secretStore, 'catalog', merchantKey, {});
   await register(runtime, merchantKey, seen, { merchant: after });
   if (Object.keys(given.catalog).length > 0)
-    await writeSecret(vault, 'catalog', merchantKey, { ...kept, ...given.catalog });
+    await writeSecret(secretStore, 'catalog', merchantKey, { ...kept, ...given.catalog });
   return made?.secret;
 }
 

@@ -1,9 +1,9 @@
 import { createBuyerCipher } from '../../../functions/buyers/cipher';
 import type { BuyerStore } from '../../../functions/buyers/store';
-import { settlingServices } from '../../../functions/handlers/wiring';
+import { orderServices } from '../../../functions/handlers/wiring';
 import type { Merchant } from '../../../functions/merchants/merchant';
+import type { OrderDeps } from '../../../functions/orders/deps';
 import type { Order } from '../../../functions/orders/order';
-import type { Settling } from '../../../functions/orders/settling';
 import { readOrder, readOrderByPayment } from '../../../functions/orders/store';
 import { InputError } from '../../../functions/platform/errors';
 import { createLog } from '../../../functions/platform/log';
@@ -18,13 +18,13 @@ export interface DeskOptions extends TargetOptions {
 }
 
 /** An operator's access to one merchant's orders. */
-export interface Desk extends Settling, BuyerStore {
+export interface Desk extends OrderDeps, BuyerStore {
   merchant: Merchant;
 }
 
 function deskFor(runtime: Runtime, merchant: Merchant): Desk {
   return {
-    ...settlingServices(runtime),
+    ...orderServices(runtime),
     merchant,
     buyers: openTable(runtime, 'buyers'),
     cipher: createBuyerCipher(runtime),

@@ -1,4 +1,4 @@
-import { eraseBuyerDetails } from '../../../functions/orders/erase';
+import { eraseBuyerDetails } from '../../../functions/admin/erase-buyer-details';
 import { confirm, print } from '../terminal';
 import { type DeskOptions, openDesk, requireOrder } from './desk';
 

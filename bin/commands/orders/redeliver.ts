@@ -1,6 +1,6 @@
-import { queuedAgain } from '../../../functions/orders/hand-off';
+import { withEventsRequeued } from '../../../functions/jobs/deliver-events';
+import { enqueueOrder } from '../../../functions/orders/deps';
 import type { Order, OrderEvent } from '../../../functions/orders/order';
-import { nudgeWorker } from '../../../functions/orders/settling';
 import { changeOrder, merchantOrders } from '../../../functions/orders/store';
 import { InputError } from '../../../functions/platform/errors';
 import { print } from '../terminal';
@@ -18,8 +18,8 @@ async function queueAgain(
 ): Promise<string[]> {
   const ids = order.events.filter(isWanted).map(({ id }) => id);
   if (ids.length === 0) return [];
-  await changeOrder(desk.orders, order, (current) => queuedAgain(current, ids, desk.clock.now()));
-  await nudgeWorker(desk, order);
+  await changeOrder(desk.orders, order, (current) => withEventsRequeued(current, ids, desk.clock.now()));
+  await enqueueOrder(desk, order);
   return ids;
 }
 

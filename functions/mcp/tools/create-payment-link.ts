@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { cartSchema } from '../../checkout/cart';
 import { linkForCart } from '../../checkout/payment-link';
 import { payUrl } from '../../merchants/urls';
 import { isPayable, linkStatus } from '../../orders/order';
 import { isoTime, MINUTE } from '../../platform/clock';
 import { freeText } from '../../platform/free-text';
 import { formatMoney } from '../../platform/money';
+import { cartSchema } from '../../pricing/cart';
 import { linkStatusSchema, nextStepFor } from '../order-status';
 import { buyerRefField, fulfillmentOptionField, nextStepField } from '../shared-fields';
 import { defineTool } from '../tool';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { productAt, productSchema } from '../../catalog/product';
 import { readProducts } from '../../catalog/store';
-import { idSchema } from '../../checkout/cart';
 import { ShopError } from '../../platform/errors';
 import { formatMoney } from '../../platform/money';
+import { idSchema } from '../../pricing/cart';
 import { defineTool, READS_THE_SHOP } from '../tool';
 
 export const getProduct = defineTool({

@@ -26,9 +26,9 @@ export const getStoreInfo = defineTool({
   invoking: 'Looking up the shop…',
   invoked: 'Looked up the shop',
 
-  async run({ merchant, browser }) {
+  async run({ merchant, catalogReader }) {
     const { name, logoUrl, support, privacyPolicyUrl, catalog } = merchant;
-    const summary = await browser.summary(merchant.merchantKey);
+    const summary = await catalogReader.summary(merchant.merchantKey);
     const categories = (summary?.categories ?? []).slice(0, MAX_CATEGORIES).map((category) => category.name);
     const data = {
       name,

@@ -43,12 +43,12 @@ export const listProducts = defineTool({
   invoking: 'Searching the shop…',
   invoked: 'Searched the shop',
 
-  async run({ browser, merchant }, query) {
+  async run({ catalogReader, merchant }, query) {
     if ((query.minPrice ?? 0) > (query.maxPrice ?? Infinity)) {
       throw new ShopError('INVALID_INPUT', '"minPrice" must not be above "maxPrice".', { field: 'minPrice' });
     }
     const { products, hasMore, categories, suggestedCategories, correctedQuery, lastSyncedAt } =
-      await browser.list(merchant, query);
+      await catalogReader.list(merchant, query);
     const suggestion =
       suggestedCategories.length > 0 ? ` Categories to try: ${suggestedCategories.join(', ')}.` : '';
     const lines = [...products.map(productLine), ...(hasMore ? [`More are on page ${query.page + 1}.`] : [])];

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { openBuyerForm } from '../../checkout/buyer-ref';
-import { cartSchema } from '../../checkout/cart';
 import { freeText } from '../../platform/free-text';
+import { cartSchema } from '../../pricing/cart';
 import { nextStepField } from '../shared-fields';
 import { defineTool } from '../tool';
 

@@ -1,7 +1,7 @@
 import { type JSX, render } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { type ShopChoice, SHOPS_PATH } from '../addresses';
-import { Visit } from './visit';
+import { Chat } from './chat';
 import type { Theme } from './widget-frame';
 
 /** The one in the address, else the user's own, else the first. */
@@ -50,7 +50,7 @@ function DemoPage({ shops }: { shops: ShopChoice[] }): JSX.Element {
       {merchantKey === undefined ? (
         <main>No shop is loaded yet. Reload this page once the terminal shows a connector URL.</main>
       ) : (
-        <Visit key={merchantKey} merchantKey={merchantKey} theme={theme} />
+        <Chat key={merchantKey} merchantKey={merchantKey} theme={theme} />
       )}
     </>
   );

@@ -1,0 +1,207 @@
+import {
+  MAX_PRODUCT_BYTES,
+  type CatalogProduct,
+  type CatalogVariant,
+  type Sale,
+} from '../../catalog/product';
+import type { CatalogEntry } from '../entry';
+import { currencyStyle, isSignOf } from './currency-signs';
+import { readSaleTime } from './dates';
+import { isProblem, quoted, type OfferDraft, type Problem, type ProductDraft, type ReadRules } from './draft';
+import { readPrice } from './price';
+import { imageUrl, plainLine, plainText } from './text';
+import { detached } from './values';
+
+/** Leaves room for keys and bookkeeping in DynamoDB's 400 KB item. */
+const MAX_ID_LENGTH = 255;
+const ROUNDED_BY_A_SPREADSHEET = /^\d(?:[.,]\d+)?E\+\d\d$/i;
+
+type Offer = Pick<CatalogVariant, 'price' | 'sale' | 'inStock' | 'stockQuantity' | 'sku'>;
+
+function idProblem(id: string): string | undefined {
+  if (id === '') return 'It has no id.';
+  if (id.length > MAX_ID_LENGTH) return `Its id is over the limit of ${MAX_ID_LENGTH} characters.`;
+  if (/\p{Cc}/u.test(id)) return `Its id ${quoted(id)} holds a line break or another control character.`;
+  if (!ROUNDED_BY_A_SPREADSHEET.test(id)) return undefined;
+  return `Its id ${quoted(id)} was rounded by a spreadsheet. Format that column as text and export again.`;
+}
+
+function readSale(draft: OfferDraft, regularPrice: number, rules: ReadRules): Sale | Problem | undefined {
+  if (!draft.salePrice) return undefined;
+  const price = readPrice(draft.salePrice, rules, draft.priceUnit);
+  if (isProblem(price)) return { problem: `The sale price ${price.problem}.` };
+  if (price === 0 || price >= regularPrice) return undefined;
+  const startsAt = draft.saleStartsAt ? readSaleTime(draft.saleStartsAt, 'start', rules) : undefined;
+  if (isProblem(startsAt)) return { problem: `The sale's start ${startsAt.problem}.` };
+  const endsAt = draft.saleEndsAt ? readSaleTime(draft.saleEndsAt, 'end', rules) : undefined;
+  if (isProblem(endsAt)) return { problem: `The sale's end ${endsAt.problem}.` };
+  return { price, ...(startsAt !== undefined && { startsAt }), ...(endsAt !== undefined && { endsAt }) };
+}
+
+function readOffer(draft: OfferDraft, rules: ReadRules): Offer | Problem {
+  if (draft.skip) return { problem: draft.skip };
+  if (draft.price === undefined || draft.price === '') return { problem: 'It has no price.' };
+  const style = currencyStyle(rules.currency);
+  if (draft.currency && !isSignOf(style, draft.currency))
+    return {
+      problem: `It is priced in ${quoted(draft.currency)}, not in the shop's currency, ${style.code}.`,
+    };
+  const price = readPrice(draft.price, rules, draft.priceUnit);
+  if (isProblem(price)) return { problem: `The price ${price.problem}.` };
+  if (price === 0) return { problem: 'Its price is zero.' };
+  const sale = readSale(draft, price, rules);
+  if (isProblem(sale)) return sale;
+
+  const quantity =
+    draft.stockQuantity === undefined ? undefined : Math.max(0, Math.floor(draft.stockQuantity));
+  const offer: Offer = { price, inStock: draft.inStock ?? quantity !== 0 };
+  // A count that contradicts the stock status is not one that the shop keeps.
+  if (Number.isSafeInteger(quantity) && offer.inStock === (quantity !== 0)) offer.stockQuantity = quantity;
+  if (sale) offer.sale = sale;
+  if (draft.sku) offer.sku = draft.sku;
+  return offer;
+}
+
+function plainValues(texts: Record<string, string> | undefined): Record<string, string> {
+  const values: Record<string, string> = {};
+  for (const name in texts) if (texts[name]) values[name] = plainLine(texts[name]);
+  return values;
+}
+
+function labelOf(options: Record<string, string> = {}): string {
+  return Object.values(options).join(' / ');
+}
+
+function readVariant(draft: OfferDraft, rules: ReadRules): CatalogVariant | Problem {
+  const offer = readOffer(draft, rules);
+  if (isProblem(offer)) return offer;
+  const options = plainValues(draft.options);
+  const label = labelOf(options);
+  const name = plainLine(draft.name) || label;
+  const id = draft.id || draft.sku || label || name;
+  const problem = id && idProblem(id);
+  if (problem) return { problem };
+  const variant: CatalogVariant = { id, name: name || id, ...offer };
+  const image = imageUrl(draft.imageUrl, rules.imageBaseUrl);
+  if (image) variant.imageUrl = image;
+  if (label) variant.options = options;
+  return variant;
+}
+
+/** Where names repeat, the options do not cover the choice, so the shopper picks by name and SKU instead. */
+function toldApart(variants: CatalogVariant[]): CatalogVariant[] {
+  if (new Set(variants.map(({ name }) => name)).size === variants.length) return variants;
+  const skusDiffer = new Set(variants.map(({ sku }) => sku)).size === variants.length;
+  return variants.map(({ options, ...variant }) => ({
+    ...variant,
+    name: `${variant.name} (${(skusDiffer && plainLine(variant.sku)) || variant.id})`,
+  }));
+}
+
+function readVariants(
+  drafts: OfferDraft[],
+  rules: ReadRules,
+): { sold: CatalogVariant[]; left: [OfferDraft, string][] } {
+  const sold = new Map<string, CatalogVariant>();
+  const left: [OfferDraft, string][] = [];
+  for (const draft of drafts) {
+    const variant = readVariant(draft, rules);
+    if (isProblem(variant)) left.push([draft, variant.problem]);
+    else if (!variant.id && drafts.length > 1) left.push([draft, 'It has no id, SKU, name or option.']);
+    else if (sold.has(variant.id)) left.push([draft, `An earlier variant has the id ${quoted(variant.id)}.`]);
+    else sold.set(variant.id, variant);
+  }
+  return { sold: toldApart([...sold.values()]), left };
+}
+
+function summary(variants: CatalogVariant[], sku: string | undefined): Offer {
+  const [only] = variants;
+  if (only && variants.length === 1) {
+    const { id, name, imageUrl, options, ...offer } = only;
+    return { ...(sku && { sku }), ...offer };
+  }
+  const price = variants.reduce((lowest, variant) => Math.min(lowest, variant.price), Infinity);
+  return { price, inStock: variants.some((variant) => variant.inStock), ...(sku && { sku }) };
+}
+
+function assemble(
+  id: string,
+  draft: ProductDraft,
+  offer: Offer,
+  variants: CatalogVariant[],
+  rules: ReadRules,
+): CatalogProduct {
+  const path = (draft.categoryPath ?? []).map((part) => plainLine(part)).filter(Boolean);
+  const only = variants.length === 1 ? variants[0] : undefined;
+  // With no choice to offer, the shopper must still learn which size or colour this is.
+  const metadata = Object.assign(plainValues(draft.metadata), only?.options ?? plainValues(draft.options));
+  if (only && ![id, only.sku, labelOf(only.options)].includes(only.id)) metadata.variantId = only.id;
+  if (path.length > 2) metadata.categoryPath = path.join(' > ');
+  const product: CatalogProduct = {
+    id,
+    name: plainLine(draft.name),
+    category: path[0] ?? '',
+    subcategory: path[1] ?? '',
+    currency: rules.currency.toLowerCase(),
+    imageUrl:
+      imageUrl(draft.imageUrl, rules.imageBaseUrl) ||
+      (variants.find((each) => each.imageUrl)?.imageUrl ?? ''),
+    description: plainText(draft.description),
+    unit: plainLine(draft.unit),
+    variants: only ? [] : variants,
+    metadata,
+    ...offer,
+  };
+  if (draft.taxRatePercent !== undefined) product.taxRatePercent = draft.taxRatePercent;
+  return product;
+}
+
+function roughLength(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value.length : 4;
+  let length = 1;
+  for (const key in value) length += key.length + 2 + roughLength((value as Record<string, unknown>)[key]);
+  return length;
+}
+
+function isTooLarge(product: CatalogProduct): boolean {
+  // No character takes more than six bytes of JSON, so nearly every product is spared the exact count.
+  return (
+    roughLength(product) * 6 > MAX_PRODUCT_BYTES &&
+    Buffer.byteLength(JSON.stringify(product)) > MAX_PRODUCT_BYTES
+  );
+}
+
+/**
+ * Holds the rules for what is sold, whatever the source. Gives the product, or why it is skipped, and then one
+ * entry with no `id` for each variant that is skipped.
+ */
+export function toEntries(draft: ProductDraft, rules: ReadRules): CatalogEntry[] {
+  const { row } = draft;
+  const id = detached(draft.id ?? '');
+  const skipped = (reason: string): CatalogEntry => ({
+    kind: 'skipped',
+    row,
+    reason,
+    ...(!idProblem(id) && { id }),
+  });
+  if (draft.deleted && !idProblem(id)) return [{ kind: 'deleted', row, id }];
+  const problem = draft.skip ?? idProblem(id) ?? (draft.name ? undefined : 'It has no name.');
+  if (problem) return [skipped(problem)];
+
+  const { sold, left } = draft.variants?.length
+    ? readVariants(draft.variants, rules)
+    : { sold: [], left: [] };
+  if (sold.length === 0 && left[0] && left.length === 1) return [skipped(left[0][1])];
+  const leftOut = left.map(([variant, reason]): CatalogEntry => {
+    return { kind: 'skipped', row: variant.row, reason: `A variant of ${quoted(id)}: ${reason}` };
+  });
+  if (sold.length === 0 && left.length > 0) return [skipped('None of its variants can be sold.'), ...leftOut];
+
+  const offer = sold.length > 0 ? summary(sold, draft.sku) : readOffer(draft, rules);
+  if (isProblem(offer)) return [skipped(offer.problem)];
+  const product = assemble(id, draft, offer, sold, rules);
+  if (product.name === '') return [skipped('It has no name.')];
+  if (isTooLarge(product))
+    return [skipped(`It is over the limit of ${MAX_PRODUCT_BYTES / 1024} KB for one product.`)];
+  return [{ kind: 'product', row, product }, ...leftOut];
+}

@@ -1,0 +1,76 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import type { CatalogProduct } from '../../catalog/product';
+import { FORMAT_VERSION } from '../../catalog/search/format';
+import { labelKey } from '../../catalog/search/text';
+import type { CatalogSummary } from '../../catalog/store';
+import type { Bucket } from '../../platform/bucket';
+import { uploadFile } from '../../platform/objects';
+import { buildSearchFile } from './build';
+
+const MAX_CATEGORIES = 50;
+const MAX_IMAGE_ORIGINS = 20;
+const MAX_NAME_LENGTH = 300;
+
+type Tally = Map<string, { name: string; count: number }>;
+
+/** Builds a merchant's search file and stores it under a new key. Readers find it once the summary is stored. */
+export async function publishSearchFile(
+  bucket: Bucket,
+  merchantKey: string,
+  products: AsyncIterable<CatalogProduct>,
+): Promise<Omit<CatalogSummary, 'lastSyncedAt'>> {
+  // The version in the key shows which files a later release must rebuild, without opening them.
+  const searchFileKey = `search/${merchantKey}/v${FORMAT_VERSION}-${randomUUID()}.sqlite.gz`;
+  const categories: Tally = new Map();
+  const imageOrigins: Tally = new Map();
+  let productCount = 0;
+
+  async function* counted(): AsyncGenerator<CatalogProduct> {
+    for await (const product of products) {
+      productCount++;
+      count(categories, labelKey(product.category), product.category);
+      for (const origin of imageOriginsOf(product)) count(imageOrigins, origin, origin);
+      yield product;
+    }
+  }
+
+  const folder = await mkdtemp(join(tmpdir(), 'chatshop-search-'));
+  try {
+    const path = await buildSearchFile(folder, counted());
+    await pipeline(createReadStream(path), createGzip(), createWriteStream(`${path}.gz`));
+    await uploadFile(bucket, searchFileKey, `${path}.gz`);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+  return {
+    productCount,
+    searchFileKey,
+    categories: commonest(categories, MAX_CATEGORIES),
+    imageOrigins: commonest(imageOrigins, MAX_IMAGE_ORIGINS).map(({ name }) => name),
+  };
+}
+
+function imageOriginsOf(product: CatalogProduct): Set<string> {
+  const origins = [product, ...product.variants].map(
+    ({ imageUrl = '' }) => URL.parse(imageUrl)?.origin ?? '',
+  );
+  // A URL's host may hold ";" or "*", which mean something in a content security policy.
+  return new Set(origins.filter((origin) => /^https?:\/\/[\w.:[\]-]+$/.test(origin)));
+}
+
+function count(tally: Tally, key: string, name: string): void {
+  if (key === '' || name.length > MAX_NAME_LENGTH) return;
+  const seen = tally.get(key) ?? { name, count: 0 };
+  // Of two spellings, the same one wins whichever comes first.
+  tally.set(key, { name: name < seen.name ? name : seen.name, count: seen.count + 1 });
+}
+
+function commonest(tally: Tally, limit: number): CatalogSummary['categories'] {
+  return [...tally.values()].sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1)).slice(0, limit);
+}

@@ -1,0 +1,125 @@
+import type { PlatformConfig } from '../../../merchants/config/api-source';
+import { requireSecret } from '../../../merchants/config/secret-fields';
+import { chunks } from '../../../platform/collections';
+import { type PlainRecord } from '../../../platform/json';
+import { cached } from '../../../stores/cache';
+import { type ApiContext, createClient, type Query, type Reply } from '../../../stores/client';
+import type { OfferDraft, ProductDraft } from '../../mapping/draft';
+import { exactPriceOf, listOf, quantityOf, recordsOf, textOf } from '../../mapping/values';
+import { allPages, checkNotCutShort, type CountedPage } from './paging';
+import { gather, NO_ROW, numbersOnly, type Platform, utcSeconds } from './platform';
+import { categoryPaths, countOf, listAt, valueAt } from './replies';
+
+const MAX_PAGE_SIZE = 250;
+const IDS_PER_REQUEST = 50;
+
+interface Shop {
+  currency: string;
+  categoryPath(ids: unknown[]): string[];
+  brands: Map<string, string>;
+}
+
+function throttleMs({ status, headers }: Reply): number | undefined {
+  return (status === 429 && Number(headers.get('x-rate-limit-time-reset-ms'))) || undefined;
+}
+
+/** `calculated_price` already holds any sale price and price rule. */
+function readVariant(variant: PlainRecord, product: PlainRecord): OfferDraft {
+  const counted = { variant, product }[textOf(product.inventory_tracking)];
+  const options = recordsOf(variant.option_values).map(
+    ({ option_display_name, label }) => [textOf(option_display_name), textOf(label)] as const,
+  );
+  return {
+    row: NO_ROW,
+    id: textOf(variant.id),
+    sku: textOf(variant.sku),
+    price: exactPriceOf(variant.calculated_price ?? variant.price ?? product.calculated_price),
+    inStock: variant.purchasing_disabled ? false : undefined,
+    stockQuantity: quantityOf(counted?.inventory_level),
+    imageUrl: textOf(variant.image_url),
+    options: Object.fromEntries(options),
+  };
+}
+
+function toDraft(product: PlainRecord, { categoryPath, brands }: Shop): ProductDraft {
+  const images = recordsOf(product.images);
+  const isSold = product.is_visible !== false && product.availability !== 'disabled';
+  return {
+    row: NO_ROW,
+    skip: isSold ? undefined : 'It is hidden or cannot be bought.',
+    id: textOf(product.id),
+    sku: textOf(product.sku),
+    name: textOf(product.name),
+    description: textOf(product.description),
+    categoryPath: categoryPath(listOf(product.categories)),
+    imageUrl: textOf((images.find((image) => image.is_thumbnail) ?? images[0])?.url_standard),
+    metadata: { brand: brands.get(textOf(product.brand_id)) ?? '', tags: textOf(product.search_keywords) },
+    // A product with no options still has one variant.
+    variants: listAt(product, 'variants').map((variant) => readVariant(variant, product)),
+  };
+}
+
+export function bigcommerce(config: PlatformConfig<'bigcommerce'>, context: ApiContext): Platform<string> {
+  const auth = { sign: () => ({ 'x-auth-token': requireSecret(context.secrets, 'accessToken') }) };
+  const client = createClient(context, { url: config.url, auth, throttleMs });
+  const get = async (path: string, query?: Query): Promise<unknown> =>
+    (await client(`/stores/${config.storeHash}${path}`, { query })).json;
+
+  async function list(path: string, query: Query): Promise<CountedPage> {
+    const json = await get(path, query);
+    const total = countOf(valueAt(json, 'meta.pagination.total'), 'meta.pagination');
+    return { records: listAt(json, 'data'), total };
+  }
+
+  const listProducts = (query: Query): Promise<CountedPage> =>
+    list('/v3/catalog/products', { include: 'variants,images', sort: 'id', direction: 'asc', ...query });
+
+  const listAll = (path: string): Promise<PlainRecord[]> =>
+    allPages(MAX_PAGE_SIZE, (page) => list(path, { page, limit: MAX_PAGE_SIZE }));
+
+  const shop = cached(context, 'shop', async (): Promise<Shop> => {
+    const [store, categories, brands] = await Promise.all([
+      get('/v2/store'),
+      listAll('/v3/catalog/trees/categories'),
+      listAll('/v3/catalog/brands'),
+    ]);
+    return {
+      currency: textOf(valueAt(store, 'currency')),
+      categoryPath: categoryPaths(
+        categories.map(({ category_id, parent_id, name }) => ({
+          id: category_id,
+          parentId: parent_id,
+          name,
+        })),
+      ),
+      brands: new Map(brands.map(({ id, name }) => [textOf(id), textOf(name)])),
+    };
+  });
+
+  async function toDrafts(products: PlainRecord[]): Promise<ProductDraft[]> {
+    const known = await shop.get();
+    return products.map((product) => toDraft(product, known));
+  }
+
+  return {
+    shop,
+
+    // Each page starts after the last id, so a deletion during the read moves nothing.
+    async page(lastId, since) {
+      const changed = since !== undefined && { 'date_modified:min': `${utcSeconds(since)}Z` };
+      const { records, total } = await listProducts({
+        limit: config.pageSize,
+        'id:greater': lastId,
+        ...changed,
+      });
+      checkNotCutShort({ records, total }, 0);
+      const last = records.length < total ? records.at(-1) : undefined;
+      return { drafts: await toDrafts(records), next: last && textOf(last.id) };
+    },
+
+    products: (ids) =>
+      gather(chunks(numbersOnly(ids), IDS_PER_REQUEST), async (some) =>
+        toDrafts((await listProducts({ limit: IDS_PER_REQUEST, 'id:in': some.join() })).records),
+      ),
+  };
+}

@@ -1,0 +1,50 @@
+import { InputError } from '../../../platform/errors';
+import type { PlainRecord } from '../../../platform/json';
+
+/** Where a read stands in a list that is paged by number or by offset. */
+export interface Place {
+  offset: number;
+  /** The list's length at the last page. */
+  total?: number;
+}
+
+export interface CountedPage {
+  records: PlainRecord[];
+  total: number;
+}
+
+export const START: Place = { offset: 0 };
+
+/** Counts from 1. */
+export const pageNumber = ({ offset }: Place, pageSize: number): number => Math.floor(offset / pageSize) + 1;
+
+/** An empty page short of the total must not pass for the end, or the products behind it would be removed. */
+export function checkNotCutShort({ records, total }: CountedPage, offset: number): void {
+  if (records.length === 0 && offset < total)
+    throw new InputError(`The store's list ended with ${total - offset} of its records still to come.`);
+}
+
+/**
+ * Ends by the total, since some servers repeat their last page for ever. A deletion moves later products onto
+ * pages already read, where they would be missed and so removed; when the total falls, the read steps back.
+ */
+export function nextPlace(place: Place, pageSize: number, total: number): Place | undefined {
+  const lost = (place.total ?? total) - total;
+  if (lost > 0) return { offset: Math.max(0, place.offset - Math.ceil(lost / pageSize) * pageSize), total };
+  const offset = place.offset + pageSize;
+  return offset < total ? { offset, total } : undefined;
+}
+
+/** Every record of a short list, such as a product's variations. */
+export async function allPages(
+  pageSize: number,
+  read: (page: number) => Promise<CountedPage>,
+): Promise<PlainRecord[]> {
+  const all = new Map<string, PlainRecord>();
+  for (let place: Place | undefined = START; place;) {
+    const { records, total } = await read(pageNumber(place, pageSize));
+    for (const record of records) all.set(JSON.stringify(record), record);
+    place = nextPlace(place, pageSize, total);
+  }
+  return [...all.values()];
+}

@@ -1,0 +1,51 @@
+import type { Merchant } from '../../../merchants/merchant';
+import { chunks } from '../../../platform/collections';
+import { InputError } from '../../../platform/errors';
+import type { Memo } from '../../../stores/cache';
+import { type ProductDraft, quoted } from '../../mapping/draft';
+
+/** Few enough not to crowd out a small store's own shoppers. */
+const CALLS_AT_ONCE = 4;
+
+/** Drafts leave their `row` at this. The reader numbers them. */
+export const NO_ROW = 0;
+
+export interface Page<Cursor> {
+  drafts: Iterable<ProductDraft> | AsyncIterable<ProductDraft>;
+  /** Plain JSON. Absent on the last page. */
+  next?: Cursor;
+}
+
+/** What is particular to one store platform. The rules for what is sold are in `mapping/`. */
+export interface Platform<Cursor = unknown> {
+  /** The store's own settings. A sync reads them afresh. */
+  shop?: Memo<{ currency: string }>;
+  /** With `since`, only the products that have changed since then. */
+  page(cursor: Cursor | undefined, since: number | undefined): Promise<Page<Cursor>>;
+  /** Leaves out those that the store does not have. */
+  products(ids: string[]): Promise<ProductDraft[]>;
+  ownersOf?(partIds: string[]): Promise<string[]>;
+}
+
+export function checkCurrency(currency: string, merchant: Merchant): void {
+  if (currency.toLowerCase() === merchant.currency) return;
+  throw new InputError(
+    `The store's prices are in ${quoted(currency)}, but the merchant file's currency is ${merchant.currency.toUpperCase()}.`,
+  );
+}
+
+/** For stores that number their products. An id of any other form is not theirs. */
+export const numbersOnly = (ids: string[]): string[] => ids.filter((id) => /^[1-9]\d{0,18}$/.test(id));
+
+/** ISO 8601 in UTC, to the second and with no zone. */
+export const utcSeconds = (time: number): string => new Date(time).toISOString().slice(0, 19);
+
+/** As `flatMap`, with a few calls under way at a time. */
+export async function gather<Item, Result>(
+  items: Item[],
+  work: (item: Item) => Promise<Result | Result[]>,
+): Promise<Result[]> {
+  const results: (Result | Result[])[] = [];
+  for (const some of chunks(items, CALLS_AT_ONCE)) results.push(...(await Promise.all(some.map(work))));
+  return results.flatMap((result) => result);
+}

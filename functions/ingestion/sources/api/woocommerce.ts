@@ -1,0 +1,89 @@
+import type { PlatformConfig } from '../../../merchants/config/api-source';
+import { requireSecret } from '../../../merchants/config/secret-fields';
+import { chunks } from '../../../platform/collections';
+import { type PlainRecord } from '../../../platform/json';
+import { basicAuth, queryAuth } from '../../../stores/auth';
+import { cached } from '../../../stores/cache';
+import { type ApiContext, type Auth, createClient, type Query } from '../../../stores/client';
+import { wooProductDraft } from '../../formats/exports/woocommerce-json';
+import type { ProductDraft } from '../../mapping/draft';
+import { recordsOf, textOf } from '../../mapping/values';
+import {
+  allPages,
+  checkNotCutShort,
+  type CountedPage,
+  nextPlace,
+  pageNumber,
+  type Place,
+  START,
+} from './paging';
+import { gather, NO_ROW, numbersOnly, type Platform, utcSeconds } from './platform';
+import { categoryPaths, countOf, listAt, valueAt } from './replies';
+
+const MAX_PAGE_SIZE = 100;
+
+function authFor({ credentialsIn }: PlatformConfig<'woocommerce'>, { secrets }: ApiContext): Auth {
+  const [key, secret] = [requireSecret(secrets, 'consumerKey'), requireSecret(secrets, 'consumerSecret')];
+  return credentialsIn === 'header'
+    ? basicAuth(key, secret)
+    : queryAuth({ consumer_key: key, consumer_secret: secret });
+}
+
+export function woocommerce(config: PlatformConfig<'woocommerce'>, context: ApiContext): Platform<Place> {
+  const client = createClient(context, { url: config.url, auth: authFor(config, context) });
+  const root = '/wp-json/wc/v3';
+
+  async function list(path: string, query: Query): Promise<CountedPage> {
+    const { json, headers } = await client(root + path, { query: { orderby: 'id', order: 'asc', ...query } });
+    return { records: listAt(json), total: countOf(headers.get('x-wp-total'), 'X-WP-Total') };
+  }
+
+  const listAll = (path: string): Promise<PlainRecord[]> =>
+    allPages(MAX_PAGE_SIZE, (page) => list(path, { page, per_page: MAX_PAGE_SIZE }));
+
+  const shop = cached(context, 'shop', async () => {
+    const [{ json }, categories] = await Promise.all([
+      client(`${root}/data/currencies/current`),
+      listAll('/products/categories'),
+    ]);
+    return {
+      currency: textOf(valueAt(json, 'code')),
+      categoryPath: categoryPaths(categories.map(({ id, parent, name }) => ({ id, parentId: parent, name }))),
+    };
+  });
+
+  async function toDraft(product: PlainRecord): Promise<ProductDraft> {
+    const hasVariations = product.type === 'variable' && product.status === 'publish';
+    const variations = hasVariations ? await listAll(`/products/${Number(product.id)}/variations`) : [];
+    variations.sort((a, b) => Number(a.menu_order) - Number(b.menu_order));
+    const draft = wooProductDraft(product, NO_ROW, variations);
+    const categoryPath = (await shop.get()).categoryPath(recordsOf(product.categories).map(({ id }) => id));
+    return categoryPath.length > 0 ? { ...draft, categoryPath } : draft;
+  }
+
+  return {
+    shop,
+
+    async page(place = START, since) {
+      const { pageSize } = config;
+      const changed = since !== undefined && { modified_after: utcSeconds(since), dates_are_gmt: 'true' };
+      const query = { page: pageNumber(place, pageSize), per_page: pageSize, ...changed };
+      const { records, total } = await list('/products', query);
+      checkNotCutShort({ records, total }, place.offset);
+      return { drafts: await gather(records, toDraft), next: nextPlace(place, pageSize, total) };
+    },
+
+    async products(ids) {
+      const found = await gather(chunks(numbersOnly(ids), MAX_PAGE_SIZE), async (some) => {
+        return (await list('/products', { include: some.join(), per_page: MAX_PAGE_SIZE })).records;
+      });
+      return gather(found, toDraft);
+    },
+
+    ownersOf: (variationIds) =>
+      gather(numbersOnly(variationIds), async (id) => {
+        const { json } = await client(`${root}/products/${id}`, { allow: [404] });
+        return numbersOnly([textOf(valueAt(json, 'parent_id'))]);
+      }),
+  };
+}

@@ -1,0 +1,65 @@
+import { QueryCommand } from '@aws-sdk/lib-dynamodb';
+import { readSummary } from '../../catalog/store';
+import { isScheduled } from '../../merchants/config/catalog-capabilities';
+import type { Merchant } from '../../merchants/merchant';
+import type { Runtime } from '../../platform/runtime';
+import { openTable } from '../../platform/table';
+import { type ChangesReport, readChangesReport } from '../changes/report';
+import { reportsPartition, type SyncReport, upgradeReportItem } from './report';
+import { isStale } from './schedule';
+import { isLocked, isSearchBehind, readState } from './state';
+
+export interface CatalogStatus {
+  productCount: number;
+  lastSyncedAt?: number;
+  /** Absent if the catalog has no schedule, or the merchant is suspended. */
+  nextSyncAt?: number;
+  stale: boolean;
+  /** True while changed products wait for the next search file. */
+  searchBehind: boolean;
+  /** Absent until a database's change event has come. */
+  changes?: ChangesReport;
+  /** The newest first. A run that died is `interrupted` until its job is delivered again. */
+  runs: (Omit<SyncReport, 'outcome'> & { outcome: SyncReport['outcome'] | 'interrupted' })[];
+}
+
+export async function readCatalogStatus(
+  runtime: Runtime,
+  merchant: Merchant,
+  runCount: number,
+): Promise<CatalogStatus> {
+  const { merchantKey } = merchant;
+  const products = openTable(runtime, 'products');
+  const now = runtime.clock.now();
+  const { Items = [] } = await products.client.send(
+    new QueryCommand({
+      TableName: products.name,
+      KeyConditionExpression: 'pk = :pk',
+      ExpressionAttributeValues: { ':pk': reportsPartition(merchantKey) },
+      ScanIndexForward: false,
+      ConsistentRead: true,
+      Limit: runCount,
+    }),
+  );
+  const [summary, state, changes] = await Promise.all([
+    readSummary(products, merchantKey),
+    readState(products, merchantKey),
+    readChangesReport(products, merchantKey),
+  ]);
+  const isOnSchedule = merchant.status === 'active' && isScheduled(merchant.catalog);
+  const liveRunId = isLocked(state, now) ? state.runId : undefined;
+
+  return {
+    productCount: summary?.productCount ?? 0,
+    lastSyncedAt: summary?.lastSyncedAt,
+    nextSyncAt: isOnSchedule ? Math.max(state.dueAt ?? now, now) : undefined,
+    stale: isOnSchedule && isStale(merchant, state, now),
+    searchBehind: isSearchBehind(state),
+    changes,
+    runs: Items.map(upgradeReportItem).map(({ report }) =>
+      report.outcome === 'running' && report.runId !== liveRunId
+        ? { ...report, outcome: 'interrupted' }
+        : report,
+    ),
+  };
+}

@@ -1,0 +1,58 @@
+import type { Merchant } from '../merchants/merchant';
+import { type QuotaDeps, spendQuota } from '../merchants/quota';
+import type { Merchants } from '../merchants/store';
+import type { OrderJob } from '../orders/deps';
+import { detailsNeededUntil, isUndelivered, type Order } from '../orders/order';
+import { recheckOrder } from '../orders/recheck';
+import { wasJustChecked } from '../orders/schedule';
+import { settleOrder } from '../orders/settle';
+import { changeOrder, readOrder } from '../orders/store';
+import { DAY } from '../platform/clock';
+import { ShopError } from '../platform/errors';
+import { reviewBuyerRecord } from './delete-buyer-details';
+import { deliverDueEvents, type DeliveryDeps } from './deliver-events';
+import { spendRef } from './spend-ref';
+
+export interface WorkerDeps extends DeliveryDeps, QuotaDeps {
+  merchants: Merchants;
+}
+
+/** Anyone can open a return page, so its question is metered, and left to the sweeper if it fails. */
+async function checkOnReturn(deps: WorkerDeps, merchant: Merchant, order: Order): Promise<void> {
+  try {
+    await spendQuota(deps, merchant, 'PayuChecks');
+    await settleOrder(deps, order);
+  } catch (error) {
+    if (!(error instanceof ShopError)) throw error;
+  }
+}
+
+/** Raises the alarm daily, from a quarter of the way through retention until the details are deleted. */
+async function remindIfUncollected(deps: WorkerDeps, seen: Order): Promise<Order> {
+  const now = deps.clock.now();
+  if (!isUndelivered(seen) || (seen.remindAt ?? Infinity) > now) return seen;
+  deps.log.count('OrdersUndelivered', { reason: 'Neither delivered nor exported.' });
+  const remindAt = now + DAY < detailsNeededUntil(seen) ? now + DAY : undefined;
+  return (await changeOrder(deps.orders, seen, (order) => ({ ...order, remindAt }))).order;
+}
+
+/** A job is only a hint. What to do is read from the order, so repeated and stale jobs do no harm. */
+export async function runOrderJob(worker: WorkerDeps, job: OrderJob): Promise<void> {
+  if ('buyerRef' in job) return reviewBuyerRecord(worker, job.merchantKey, job.buyerRef);
+
+  const deps = { ...worker, log: worker.log.with({ invoiceNumber: job.invoiceNumber }) };
+  const [merchant, seen] = await Promise.all([
+    deps.merchants.byKey(job.merchantKey),
+    readOrder(deps.orders, job.merchantKey, job.invoiceNumber),
+  ]);
+  if (!merchant || !seen) return;
+
+  // What needs nothing from PayU comes first, so that PayU being down delays no delivery.
+  let order = seen.paidAt !== undefined && !seen.refSpent ? await spendRef(deps, seen) : seen;
+  order = await deliverDueEvents(deps, merchant, order);
+  order = await remindIfUncollected(deps, order);
+
+  const now = deps.clock.now();
+  if ((order.nextCheckAt ?? Infinity) <= now) await recheckOrder(deps, order);
+  else if (job.ask && !wasJustChecked(order, now)) await checkOnReturn(deps, merchant, order);
+}

@@ -1,0 +1,81 @@
+import type { PayuRefund } from '../payu/refunds';
+import { HOUR, MINUTE } from '../platform/clock';
+import { sum } from '../platform/collections';
+import type { FoundAttempt } from './find-attempts';
+import { type Attempt, captures, hasUnsettledAttempt, type Order, refundedOf } from './order';
+import { move } from './transitions';
+
+// Pure, and safe to apply twice or out of order: a capture or a finished refund is never undone.
+
+/** PayU's two APIs may disagree for a moment. Past this, a person should look. */
+const UNVERIFIED_ALERT_MS = 15 * MINUTE;
+/** How long an attempt in progress holds an order open past its link's expiry. */
+const EXPIRY_GRACE_MS = HOUR;
+
+function oldestFirst(a: Attempt, b: Attempt): number {
+  return a.startedAt - b.startedAt || a.payuId.localeCompare(b.payuId, 'en', { numeric: true });
+}
+
+export function withAttempt(before: Order, { verified, ...found }: FoundAttempt, now: number): Order {
+  const known = before.attempts.find(({ payuId }) => payuId === found.payuId);
+  if (known?.outcome === 'captured') return before;
+
+  const wouldPayUnverified = found.outcome === 'captured' && !verified && before.paidAt === undefined;
+  const attempt: Attempt = {
+    ...found,
+    ...(wouldPayUnverified && { outcome: 'unverified', unmappedStatus: 'pending' }),
+    startedAt: known?.startedAt ?? found.startedAt,
+  };
+  const { payuId } = attempt;
+  const order = {
+    ...before,
+    attempts: [...before.attempts.filter((other) => other !== known), attempt].sort(oldestFirst),
+  };
+
+  if (attempt.outcome === 'captured') {
+    return move(
+      order,
+      attempt.amount === order.bill.total ? 'captured' : 'captured_wrong_amount',
+      now,
+      payuId,
+    );
+  }
+  const isOverdue = attempt.outcome === 'unverified' && now > attempt.startedAt + UNVERIFIED_ALERT_MS;
+  const wasRaised = order.events.some(
+    (event) => event.reason === 'unverified_capture' && event.payuId === payuId,
+  );
+  return isOverdue && !wasRaised ? move(order, 'capture_unverified', now, payuId) : order;
+}
+
+/** `confirmed` says that PayU was just asked; without that, the order waits out the grace period. */
+export function expiredIfDue(order: Order, now: number, confirmed: boolean): Order {
+  const grace = confirmed && !hasUnsettledAttempt(order) ? 0 : EXPIRY_GRACE_MS;
+  return now >= order.expiresAt + grace ? move(order, 'lapsed', now) : order;
+}
+
+function withRefund(order: Order, found: PayuRefund): Order {
+  const known = order.refunds.find(({ requestId, token }) =>
+    requestId ? requestId === found.requestId : token === found.token,
+  );
+  if (!known) return { ...order, refunds: [...order.refunds, found] };
+  if (known.state === 'succeeded') return order;
+  return {
+    ...order,
+    refunds: order.refunds.map((refund) => (refund === known ? { ...known, ...found } : refund)),
+  };
+}
+
+export function withRefunds(before: Order, found: PayuRefund[], now: number): Order {
+  const order = found.reduce(withRefund, before);
+  if (order.state !== 'paid') return order;
+
+  // Giving back either of two captures leaves the order paid in full.
+  const { total } = order.bill;
+  const payments = captures(order).filter(({ amount }) => amount === total);
+  const kept = sum(
+    payments.map(({ payuId }) => Math.max(0, total - refundedOf(order, payuId, ['succeeded']))),
+  );
+  const refundedAmount = total - kept;
+  if (refundedAmount <= order.refundedAmount) return order;
+  return move({ ...order, refundedAmount }, kept === 0 ? 'fully_refunded' : 'partly_refunded', now);
+}

@@ -1,0 +1,57 @@
+import type { PayuGateway, PayuSession } from '../payu/gateway';
+import type { Clock } from '../platform/clock';
+import type { Log } from '../platform/log';
+import type { Queue } from '../platform/queue';
+import type { Table } from '../platform/table';
+import type { Order } from './order';
+import { changeOrder } from './store';
+
+/** Does whatever is due for an order (with `ask`, also asks PayU now), or reviews a ref for deletion. */
+export type OrderJob =
+  { merchantKey: string; invoiceNumber: string; ask?: true } | { merchantKey: string; buyerRef: string };
+
+/** What it takes to move an order along, for the length of one request. */
+export interface OrderDeps {
+  orders: Table;
+  jobs: Queue<OrderJob>;
+  payu: PayuGateway;
+  clock: Clock;
+  log: Log;
+  deadline: number;
+}
+
+export function payuSession({ payu, clock, log, deadline }: OrderDeps, order: Order): PayuSession {
+  const { merchantKey, invoiceNumber } = order;
+  return { payu, clock, deadline, merchantKey, account: order.payu, log: log.with({ invoiceNumber }) };
+}
+
+/** The queue only makes work prompt. The order is already marked due, so the next tick makes up for a failure. */
+export async function enqueueOrder(
+  { jobs, log }: OrderDeps,
+  { merchantKey, invoiceNumber }: Order,
+): Promise<void> {
+  await jobs
+    .send([{ merchantKey, invoiceNumber }])
+    .catch(() => log.warn('Could not queue the order, which waits for the next tick', { invoiceNumber }));
+}
+
+/** Changes an order, then counts the events that the change raised and gets them on their way. */
+export async function recordChange(
+  deps: OrderDeps,
+  seen: Order,
+  change: (order: Order) => Order | undefined,
+): Promise<Order> {
+  let known = 0;
+  const { order } = await changeOrder(deps.orders, seen, (current) => {
+    known = current.events.length;
+    return change(current);
+  });
+  const raised = order.events.slice(known);
+  for (const { type, reason, payuId } of raised) {
+    const fields = { merchantKey: order.merchantKey, invoiceNumber: order.invoiceNumber, payuId, reason };
+    if (type === 'order.paid') deps.log.count('OrdersPaid', fields);
+    if (type === 'order.needs_attention') deps.log.count('OrdersNeedingAttention', fields);
+  }
+  if (raised.length > 0) await enqueueOrder(deps, order);
+  return order;
+}

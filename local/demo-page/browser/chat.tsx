@@ -1,0 +1,40 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { Composer } from './composer';
+import { useConversation } from './conversation';
+import { MerchantPane } from './merchant-pane';
+import { ModelPane } from './model-pane';
+import type { LentStorage } from './sandbox';
+import { type Theme, WidgetFrame } from './widget-frame';
+
+/** One shop from three sides: the buyer's, the model's and the merchant's. */
+export function Chat({ merchantKey, theme }: { merchantKey: string; theme: Theme }): JSX.Element {
+  const { connection, entries, exchange, take, tellModel } = useConversation(merchantKey);
+  const [isFullscreen, setFullscreen] = useState(false);
+  const [storage] = useState<LentStorage>(new Map());
+
+  return (
+    <main>
+      <section class="chat" aria-label="Chat">
+        <div inert={isFullscreen}>
+          <Composer entries={entries} take={take} />
+          {exchange && <p class="says">{exchange.says}</p>}
+          <p class="reply" role="status">
+            {exchange?.reply ?? 'One moment…'}
+          </p>
+        </div>
+        {exchange?.showing && (
+          <WidgetFrame
+            key={exchange.id}
+            showing={exchange.showing}
+            {...{ storage, theme, isFullscreen, setFullscreen, tellModel }}
+          />
+        )}
+      </section>
+      <div class="side">
+        <ModelPane connection={connection} entries={entries} />
+        <MerchantPane merchantKey={merchantKey} />
+      </div>
+    </main>
+  );
+}
