@@ -1,18 +1,19 @@
-import { eraseBuyerDetails } from '../../../functions/admin/erase-buyer-details';
+import { eraseBuyerDetails } from '../../../functions/admin/orders/erase';
+import { requireOrder } from '../../../functions/admin/orders/select';
+import { type AdminOptions, openAdmin } from '../context';
 import { confirm, print } from '../terminal';
-import { type DeskOptions, openDesk, requireOrder } from './desk';
 
-export interface EraseOptions extends DeskOptions {
+export interface EraseOptions extends AdminOptions {
   force?: boolean;
   yes?: boolean;
 }
 
-export async function eraseOrder(id: string, options: EraseOptions): Promise<void> {
-  const desk = await openDesk(options);
-  const order = await requireOrder(desk, id);
+export async function runErase(id: string, options: EraseOptions): Promise<void> {
+  const context = await openAdmin(options);
+  const order = await requireOrder(context, id);
   const { invoiceNumber } = order;
   await confirm(options, `Delete the buyer's details for order ${invoiceNumber} for good?`);
-  const erased = await eraseBuyerDetails(desk, order, { evenIfUndelivered: options.force ?? false });
+  const erased = await eraseBuyerDetails(context, order, { evenIfUndelivered: options.force ?? false });
   print(options, { invoiceNumber, erased }, [
     erased
       ? `The buyer's details for order ${invoiceNumber} are deleted.`

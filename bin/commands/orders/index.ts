@@ -40,12 +40,12 @@ const list = withFilters(subcommand('list', 'List orders, newest first, without 
   )
   .option('--attention', 'only orders that raised order.needs_attention')
   .option('--limit <count>', 'the most to list', wholeNumber('Give a whole number above zero.'), 50)
-  .action(async (options: ListOptions) => (await import('./list')).listOrders(options));
+  .action(async (options: ListOptions) => (await import('./list')).runList(options));
 
 const show = subcommand('show', "Show one order's lines, payments, refunds, events and history.")
   .argument('<order>', "its invoice number, or PayU's id for its payment")
   .option('--buyer', "also decrypt and show the buyer's details")
-  .action(async (order: string, options: ShowOptions) => (await import('./show')).showOrder(order, options));
+  .action(async (order: string, options: ShowOptions) => (await import('./show')).runShow(order, options));
 
 const exportCommand = withFilters(
   subcommand('export', 'Export paid and refunded orders with buyer details, and mark them as collected.'),
@@ -54,7 +54,7 @@ const exportCommand = withFilters(
     new Option('--format <format>', 'CSV has one row per order line').choices(['csv', 'json']).default('csv'),
   )
   .option('--output <file>', 'write to a new file that only you can read, in place of standard output')
-  .action(async (options: ExportOptions) => (await import('./export')).exportOrders(options));
+  .action(async (options: ExportOptions) => (await import('./export')).runExport(options));
 
 const refund = subcommand(
   'refund',
@@ -70,7 +70,7 @@ const refund = subcommand(
   .option('--reference <name>', 'your name for this refund; needed to refund the same amount a second time')
   .option('--yes', 'do not ask for confirmation')
   .action(async (order: string, options: RefundOptions) =>
-    (await import('./refund')).refundOrder(order, options),
+    (await import('./refund')).runRefund(order, options),
   );
 
 const redeliver = subcommand(
@@ -81,7 +81,7 @@ const redeliver = subcommand(
   .addOption(new Option('--event <id>', 'only this event of the order').conflicts('undelivered'))
   .option('--undelivered', 'in place of one order: every event that the merchant has not acknowledged')
   .action(async (order: string | undefined, options: RedeliverOptions) =>
-    (await import('./redeliver')).redeliverEvents(order, options),
+    (await import('./redeliver')).runRedeliver(order, options),
   );
 
 const erase = subcommand(
@@ -91,9 +91,7 @@ const erase = subcommand(
   .argument('<order>', 'its invoice number')
   .option('--force', 'even if a paid order has not reached the merchant')
   .option('--yes', 'do not ask for confirmation')
-  .action(async (order: string, options: EraseOptions) =>
-    (await import('./erase')).eraseOrder(order, options),
-  );
+  .action(async (order: string, options: EraseOptions) => (await import('./erase')).runErase(order, options));
 
 export const ordersCommand = new Command('orders').description(
   "Look at, export, refund and erase a merchant's orders.",

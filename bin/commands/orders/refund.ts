@@ -1,10 +1,10 @@
-import { carryOutRefund, planRefund, type RefundRequest } from '../../../functions/orders/refund';
-import { settleOrder } from '../../../functions/orders/settle';
+import { applyOrderRefund, planOrderRefund } from '../../../functions/admin/orders/refund';
+import type { RefundRequest } from '../../../functions/orders/refund';
 import { formatMoney } from '../../../functions/platform/money';
+import { type AdminOptions, openAdmin } from '../context';
 import { confirm, print } from '../terminal';
-import { type DeskOptions, openDesk, requireOrder } from './desk';
 
-export interface RefundOptions extends DeskOptions, RefundRequest {
+export interface RefundOptions extends AdminOptions, RefundRequest {
   yes?: boolean;
 }
 
@@ -15,23 +15,19 @@ const STATE_WORDS = {
   failed: 'failed at PayU; run the command again to retry',
 };
 
-export async function refundOrder(id: string, options: RefundOptions): Promise<void> {
-  const desk = await openDesk(options);
-  const before = await settleOrder(desk, await requireOrder(desk, id));
-  const { invoiceNumber, bill } = before;
-  const namedPayment = before.attempts.find(({ payuId }) => payuId === id)?.payuId;
-  const plan = planRefund(before, { ...options, payuId: options.payuId ?? namedPayment });
-  const { payuId, amount, token } = plan.refund;
-  const what = `${formatMoney(amount, bill.currency)} of payment ${payuId} on order ${invoiceNumber}`;
+export async function runRefund(id: string, options: RefundOptions): Promise<void> {
+  const context = await openAdmin(options);
+  const plan = await planOrderRefund(context, id, options);
+  const { order, refund } = plan;
+  const what = `${formatMoney(refund.amount, order.bill.currency)} of payment ${refund.payuId} on order ${order.invoiceNumber}`;
   if (!plan.isRepeat) await confirm(options, `Refund ${what}?`);
 
-  const order = await carryOutRefund(desk, before, plan);
-  const state = order.refunds.find((refund) => refund.token === token)?.state ?? 'requested';
+  const result = await applyOrderRefund(context, plan);
   const repeatNote =
     'It was asked for before and is made only once, so nothing more is refunded. For another refund, give a new --reference.';
-  print(options, { invoiceNumber, payuId, amount, state, repeat: plan.isRepeat, status: order.state }, [
-    `The refund of ${what} ${STATE_WORDS[state]}.`,
-    ...(plan.isRepeat ? [repeatNote] : []),
+  print(options, result, [
+    `The refund of ${what} ${STATE_WORDS[result.state]}.`,
+    ...(result.repeat ? [repeatNote] : []),
   ]);
-  if (state === 'failed') process.exitCode = 1;
+  if (result.state === 'failed') process.exitCode = 1;
 }

@@ -1,15 +1,12 @@
+import { shopTime } from '../../../functions/admin/orders/select';
+import { type OrderDetails, orderDetailsJson, showOrder } from '../../../functions/admin/orders/show';
 import type { BuyerDetails } from '../../../functions/buyers/details';
-import { readBuyerDetails } from '../../../functions/buyers/store';
-import { orderData } from '../../../functions/orders/event';
-import type { Order } from '../../../functions/orders/order';
-import { isoTime } from '../../../functions/platform/clock';
+import type { Merchant } from '../../../functions/merchants/merchant';
 import { formatMoney } from '../../../functions/platform/money';
+import { type AdminOptions, openAdmin } from '../context';
 import { columns, print } from '../terminal';
-import { type Desk, type DeskOptions, openDesk, requireOrder } from './desk';
-import { shopTime } from './select';
-import { summarise } from './summary';
 
-export interface ShowOptions extends DeskOptions {
+export interface ShowOptions extends AdminOptions {
   buyer?: boolean;
 }
 
@@ -17,7 +14,7 @@ function section(title: string, rows: string[][], rightAligned?: number): string
   return rows.length > 0 ? ['', title, ...columns(rows, rightAligned).map((line) => `  ${line}`)] : [];
 }
 
-function buyerRows(buyer: BuyerDetails | undefined): string[][] {
+function buyerRows(buyer: BuyerDetails | null): string[][] {
   if (!buyer) return [['The details have been deleted.']];
   const { firstName, lastName = '', email, phone, address = {} } = buyer;
   return [
@@ -28,9 +25,9 @@ function buyerRows(buyer: BuyerDetails | undefined): string[][] {
   ];
 }
 
-function describe(desk: Desk, order: Order): string[] {
+function describe(merchant: Merchant, { order, summary, buyer }: OrderDetails): string[] {
   const { bill } = order;
-  const { status, handOff } = summarise(order, desk.clock.now());
+  const { status, handOff } = summary;
   const money = (amount?: number): string => (amount === undefined ? '' : formatMoney(amount, bill.currency));
   const lines = bill.lines.map((line) => [
     `${line.quantity} × ${[line.name, line.variantName].filter(Boolean).join(', ')}`,
@@ -62,32 +59,14 @@ function describe(desk: Desk, order: Order): string[] {
     ...section('Events', events),
     ...section(
       'History',
-      order.history.map(({ at, trigger, state }) => [shopTime(desk, at), trigger, state]),
+      order.history.map(({ at, trigger, state }) => [shopTime(merchant, at), trigger, state]),
     ),
+    ...(buyer === undefined ? [] : section('Buyer', buyerRows(buyer))),
   ];
 }
 
-export async function showOrder(id: string, options: ShowOptions): Promise<void> {
-  const desk = await openDesk(options);
-  const order = await requireOrder(desk, id);
-  const buyer = options.buyer ? await readBuyerDetails(desk, order) : undefined;
-  const json = {
-    ...orderData(order, buyer),
-    ...summarise(order, desk.clock.now()),
-    buyer: options.buyer ? (buyer ?? null) : undefined,
-    attempts: order.attempts.map((attempt) => ({ ...attempt, startedAt: isoTime(attempt.startedAt) })),
-    refunds: order.refunds,
-    events: order.events.map(({ id, type, reason, at, delivery: { state, attempts, lastResult } }) => ({
-      id,
-      type,
-      reason,
-      at: isoTime(at),
-      delivery: { state, attempts, lastResult },
-    })),
-    history: order.history.map((entry) => ({ ...entry, at: isoTime(entry.at) })),
-  };
-  print(options, json, [
-    ...describe(desk, order),
-    ...(options.buyer ? section('Buyer', buyerRows(buyer)) : []),
-  ]);
+export async function runShow(id: string, options: ShowOptions): Promise<void> {
+  const context = await openAdmin(options);
+  const details = await showOrder(context, id, { withBuyer: options.buyer });
+  print(options, orderDetailsJson(details), describe(context.merchant, details));
 }

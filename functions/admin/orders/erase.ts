@@ -1,12 +1,12 @@
-import { type BuyerStore, deleteBuyerRecord, readBuyerRecord } from '../buyers/store';
-import { ordersOnRef } from '../jobs/delete-buyer-details';
-import { closeOrder } from '../orders/close';
-import type { OrderDeps } from '../orders/deps';
-import { isOpen, isUndelivered, type Order } from '../orders/order';
-import { InputError, ShopError } from '../platform/errors';
+import { deleteBuyerRecord, readBuyerRecord } from '../../buyers/store';
+import { ordersOnRef } from '../../jobs/delete-buyer-details';
+import { closeOrder } from '../../orders/close';
+import { isOpen, isUndelivered, type Order } from '../../orders/order';
+import { InputError, ShopError } from '../../platform/errors';
+import type { AdminContext } from '../context';
 
-function closeForErasure(deps: OrderDeps, order: Order): Promise<Order> {
-  return closeOrder(deps, order).catch((error: unknown) => {
+function closeForErasure(context: AdminContext, order: Order): Promise<Order> {
+  return closeOrder(context, order).catch((error: unknown) => {
     if (!(error instanceof ShopError && error.facts.reason === 'payment_under_way')) throw error;
     throw new InputError(
       `Order ${order.invoiceNumber} has a payment that is under way or of the wrong amount, so nothing was erased. Run the command again once the order is paid or expired.`,
@@ -19,16 +19,16 @@ function closeForErasure(deps: OrderDeps, order: Order): Promise<Order> {
  * would have no address. Returns false if the details were already gone.
  */
 export async function eraseBuyerDetails(
-  deps: OrderDeps & BuyerStore,
+  context: AdminContext,
   { merchantKey, buyerRef }: Order,
   { evenIfUndelivered }: { evenIfUndelivered: boolean },
 ): Promise<boolean> {
-  const record = await readBuyerRecord(deps.buyers, merchantKey, buyerRef);
+  const record = await readBuyerRecord(context.buyers, merchantKey, buyerRef);
   if (!record) return false;
 
-  const orders = await ordersOnRef(deps.orders, record);
+  const orders = await ordersOnRef(context.orders, record);
   const closed = await Promise.all(
-    orders.map(async (order) => (isOpen(order) ? closeForErasure(deps, order) : order)),
+    orders.map(async (order) => (isOpen(order) ? closeForErasure(context, order) : order)),
   );
   const undelivered = closed.find(isUndelivered);
   if (undelivered && !evenIfUndelivered) {
@@ -36,7 +36,7 @@ export async function eraseBuyerDetails(
       `Order ${undelivered.invoiceNumber} is paid but has not reached the merchant. Redeliver, export or refund it first, or add --force.`,
     );
   }
-  if (await deleteBuyerRecord(deps.buyers, record)) return true;
+  if (await deleteBuyerRecord(context.buyers, record)) return true;
   throw new InputError(
     'The buyer is using these details at this moment, so nothing was erased. Run the command again.',
   );

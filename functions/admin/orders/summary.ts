@@ -1,10 +1,5 @@
-import {
-  type AttentionReason,
-  type LinkStatus,
-  linkStatus,
-  type Order,
-} from '../../../functions/orders/order';
-import { isoTime } from '../../../functions/platform/clock';
+import { type AttentionReason, type LinkStatus, linkStatus, type Order } from '../../orders/order';
+import { isoTime } from '../../platform/clock';
 
 export interface OrderSummary {
   invoiceNumber: string;
@@ -25,7 +20,7 @@ function handOffOf({ deliveredAt, exportedAt, events }: Order): OrderSummary['ha
   return events.find(({ type }) => type === 'order.paid')?.delivery.state ?? null;
 }
 
-export function summarise(order: Order, now: number): OrderSummary {
+export function summariseOrder(order: Order, now: number): OrderSummary {
   return {
     invoiceNumber: order.invoiceNumber,
     status: linkStatus(order, now),

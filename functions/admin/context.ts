@@ -1,0 +1,22 @@
+import type { BuyerStore } from '../buyers/store';
+import type { Merchant } from '../merchants/merchant';
+import type { OrderDeps } from '../orders/deps';
+import type { Runtime } from '../platform/runtime';
+
+/** Who is acting. */
+export interface Actor {
+  kind: 'cli' | 'console' | 'api';
+  /** The operator's user name, the console user's email or the API key's name. */
+  name: string;
+}
+
+/** For work on the whole deployment, such as adding a merchant. */
+export interface DeploymentContext extends OrderDeps, BuyerStore {
+  runtime: Runtime;
+  actor: Actor;
+}
+
+/** For work on one merchant. */
+export interface AdminContext extends DeploymentContext {
+  merchant: Merchant;
+}

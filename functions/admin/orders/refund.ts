@@ -1,0 +1,36 @@
+import type { Order, OrderState, Refund } from '../../orders/order';
+import { carryOutRefund, planRefund, type RefundPlan, type RefundRequest } from '../../orders/refund';
+import { settleOrder } from '../../orders/settle';
+import type { AdminContext } from '../context';
+import { requireOrder } from './select';
+
+export interface OrderRefundPlan extends RefundPlan {
+  order: Order;
+}
+
+export interface RefundResult {
+  invoiceNumber: string;
+  payuId: string;
+  amount: number;
+  state: Refund['state'];
+  repeat: boolean;
+  status: OrderState;
+}
+
+/** Asks PayU for the order's present state and works out the refund. Moves no money. */
+export async function planOrderRefund(
+  context: AdminContext,
+  id: string,
+  request: RefundRequest,
+): Promise<OrderRefundPlan> {
+  const order = await settleOrder(context, await requireOrder(context, id));
+  const namedPayment = order.attempts.find(({ payuId }) => payuId === id)?.payuId;
+  return { order, ...planRefund(order, { ...request, payuId: request.payuId ?? namedPayment }) };
+}
+
+export async function applyOrderRefund(context: AdminContext, plan: OrderRefundPlan): Promise<RefundResult> {
+  const { payuId, amount, token } = plan.refund;
+  const { invoiceNumber, refunds, state: status } = await carryOutRefund(context, plan.order, plan);
+  const state = refunds.find((refund) => refund.token === token)?.state ?? 'requested';
+  return { invoiceNumber, payuId, amount, state, repeat: plan.isRepeat, status };
+}

@@ -1,0 +1,47 @@
+import type { BuyerDetails } from '../../buyers/details';
+import { readBuyerDetails } from '../../buyers/store';
+import { orderData } from '../../orders/event';
+import type { Order } from '../../orders/order';
+import { isoTime } from '../../platform/clock';
+import type { AdminContext } from '../context';
+import { requireOrder } from './select';
+import { type OrderSummary, summariseOrder } from './summary';
+
+export interface OrderDetails {
+  order: Order;
+  summary: OrderSummary;
+  /** Undefined unless asked for, and null once deleted. */
+  buyer?: BuyerDetails | null;
+}
+
+export async function showOrder(
+  context: AdminContext,
+  id: string,
+  { withBuyer = false }: { withBuyer?: boolean } = {},
+): Promise<OrderDetails> {
+  const order = await requireOrder(context, id);
+  return {
+    order,
+    summary: summariseOrder(order, context.clock.now()),
+    buyer: withBuyer ? ((await readBuyerDetails(context, order)) ?? null) : undefined,
+  };
+}
+
+/** The documented JSON form of one order. */
+export function orderDetailsJson({ order, summary, buyer }: OrderDetails): object {
+  return {
+    ...orderData(order, buyer ?? undefined),
+    ...summary,
+    buyer,
+    attempts: order.attempts.map((attempt) => ({ ...attempt, startedAt: isoTime(attempt.startedAt) })),
+    refunds: order.refunds,
+    events: order.events.map(({ id, type, reason, at, delivery: { state, attempts, lastResult } }) => ({
+      id,
+      type,
+      reason,
+      at: isoTime(at),
+      delivery: { state, attempts, lastResult },
+    })),
+    history: order.history.map((entry) => ({ ...entry, at: isoTime(entry.at) })),
+  };
+}
