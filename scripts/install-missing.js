@@ -17,7 +17,7 @@ const isCheckout = existsSync(new URL('package-lock.json', root));
 if (isCheckout && !Object.entries({ ...dependencies, ...devDependencies }).every(isInstalled)) {
   console.error('Installing dependencies, once. This takes about a minute.');
   // npm's output goes to stderr, so a command's --json output stays clean.
-  const npm = spawnSync('npm ci --include=dev --no-audit --no-fund --loglevel=error', {
+  const npm = spawnSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error', {
     cwd: root,
     shell: true,
     stdio: ['ignore', 2, 2],
