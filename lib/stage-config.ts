@@ -33,9 +33,7 @@ const domainSchema = z.strictObject({
     .regex(/^arn:aws[a-z-]*:acm:[a-z0-9-]+:\d{12}:certificate\/[\w-]+$/, "Use an ACM certificate's ARN"),
 });
 
-const payuHostsSchema = z
-  .strictObject({ accounts: origin, links: origin, commands: origin, paymentPages: z.array(origin).min(1) })
-  .partial();
+const payuHostsSchema = z.strictObject({ accounts: origin, links: origin, commands: origin }).partial();
 
 const fieldsSchema = z.strictObject({
   account: z

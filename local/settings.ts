@@ -22,7 +22,7 @@ interface Addresses {
 
 /** The settings that a stage's config would give. */
 export function stageSettings({ url, publicUrl = url, payuSandbox }: Addresses): Runtime['env'] {
-  const simulator: PayuHosts = { accounts: url, links: url, commands: url, paymentPages: [url] };
+  const simulator: PayuHosts = { accounts: url, links: url, commands: url };
   const endpoints: PayuEndpoints = { sandbox: payuSandbox ?? simulator, production: simulator };
   const ownOrigins = LOOPBACK_HOSTS.map((host) => url.replace(LOOPBACK, host));
   return {

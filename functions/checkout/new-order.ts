@@ -7,6 +7,7 @@ import {
   REF_LIFE_MS,
 } from '../buyers/store';
 import type { Order } from '../orders/order';
+import { retentionOf, unpaidDetailsLimit } from '../orders/retention';
 import { orderKey } from '../orders/store';
 import { accountOf } from '../payu/gateway';
 import { DAY, MINUTE, SECOND } from '../platform/clock';
@@ -49,14 +50,14 @@ export function newOrder(
   const expiresAt = Math.floor(now / SECOND) * SECOND + expiryMinutes * MINUTE;
   return {
     pk: orderKey(merchantKey, invoiceNumber),
-    formatVersion: 1,
+    formatVersion: 2,
     version: 1,
     merchantKey,
     invoiceNumber,
     buyerRef: record.buyerRef,
     bill,
     payu: accountOf(merchant),
-    retentionDays: merchant.handoff.retentionDays,
+    ...retentionOf(merchant),
     createdAt: now,
     expiresAt,
     state: 'creating',
@@ -84,10 +85,7 @@ export async function makeCurrent(
       return undefined;
     const usableUntil = Math.max(record.usableUntil, order.expiresAt + REF_LIFE_MS);
     const invoiceNumbers = [...record.invoiceNumbers, order.invoiceNumber];
-    return keptAtLeastUntil(
-      { ...record, usableUntil, invoiceNumbers },
-      order.expiresAt + (order.retentionDays + 1) * DAY,
-    );
+    return keptAtLeastUntil({ ...record, usableUntil, invoiceNumbers }, unpaidDetailsLimit(order) + DAY);
   });
   return item?.invoiceNumbers.at(-1) === order.invoiceNumber;
 }

@@ -9,10 +9,11 @@ import {
   withReviewDueAt,
 } from '../buyers/store';
 import type { OrderDeps } from '../orders/deps';
-import { detailsNeededUntil, type Order } from '../orders/order';
+import { hasUnsettledAttempt, type Order } from '../orders/order';
 import { recheckOrder } from '../orders/recheck';
+import { detailsNeededUntil, unpaidDetailsLimit } from '../orders/retention';
 import { readOrder } from '../orders/store';
-import { DAY } from '../platform/clock';
+import { DAY, HOUR } from '../platform/clock';
 import type { Table } from '../platform/table';
 
 export async function ordersOnRef(
@@ -30,11 +31,13 @@ function needsFinalCheck(order: Order, now: number): boolean {
   return paymentLink !== undefined && paidAt === undefined && checkedAt < until && until <= now;
 }
 
-/** While PayU cannot be asked, details are kept for as long as those of a paid order would be. */
+/** Details stay while an attempt is pending, and for a limited time while PayU cannot be asked. */
 async function retentionDeadline(deps: OrderDeps, seen: Order, now: number): Promise<number> {
   const order = needsFinalCheck(seen, now) ? await recheckOrder(deps, seen) : seen;
+  if (order.paidAt === undefined && hasUnsettledAttempt(order))
+    return Math.max(detailsNeededUntil(order), now + HOUR);
   if (!needsFinalCheck(order, now)) return detailsNeededUntil(order);
-  return Math.min(order.nextCheckAt ?? now, order.expiresAt + order.retentionDays * DAY);
+  return Math.min(order.nextCheckAt ?? now, unpaidDetailsLimit(order));
 }
 
 /** Deletes a ref's details if nothing needs them any more, or else sets when to look again. */

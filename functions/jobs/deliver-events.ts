@@ -1,117 +1,114 @@
-import { type BuyerStore, readBuyerDetails } from '../buyers/store';
 import type { Merchant } from '../merchants/merchant';
-import type { OrderDeps } from '../orders/deps';
-import { eventBody } from '../orders/event';
-import type { Order, OrderEvent } from '../orders/order';
+import { pendingDelivery, withDelivery } from '../orders/delivery';
+import type { Delivery, Order, OrderEvent } from '../orders/order';
 import { changeOrder } from '../orders/store';
-import { DAY, HOUR, MINUTE, SECOND } from '../platform/clock';
-import type { GuardedFetch } from '../platform/guarded-fetch';
+import { HOUR } from '../platform/clock';
 import { shardOf } from '../platform/hash';
-import { postWebhook, WEBHOOK_TIMEOUT_MS, type WebhookResult } from './webhook';
+import { allOrFirstFailure } from '../platform/parallel';
+import { alarm } from './alarm';
+import type { DeliveryDeps, DeliveryResult, Destination } from './destination';
+import { webhook } from './webhook';
 
-/** The first is longer than a delivery can take, so setting the next attempt's time also claims this one. */
-const RETRY_DELAYS_MS = [
-  30 * SECOND,
-  2 * MINUTE,
-  5 * MINUTE,
-  15 * MINUTE,
-  30 * MINUTE,
-  HOUR,
-  2 * HOUR,
-  4 * HOUR,
-];
-const SLOWEST_RETRY_MS = 8 * HOUR;
-const RETRY_FOR_MS = 3 * DAY;
-const ALARM_AFTER_MS = 15 * MINUTE;
+/** An export is pulled by the merchant, so it is recorded on the event but is not listed here. */
+const DESTINATIONS: Destination[] = [alarm, webhook];
+const LONGEST_RETRY_AFTER_MS = 8 * HOUR;
 
-export interface DeliveryDeps extends OrderDeps, BuyerStore {
-  fetch: GuardedFetch;
+const findEvent = (order: Order, eventId: string): OrderEvent | undefined =>
+  order.events.find(({ id }) => id === eventId);
+
+/** Gives each new event a pending delivery for every destination that wants it. */
+function withEventsRouted(order: Order, merchant: Merchant): Order {
+  const events = order.events.map((event): OrderEvent => {
+    if (event.routed) return event;
+    const wanted = DESTINATIONS.filter((destination) => destination.wants(merchant, event));
+    const deliveries = Object.fromEntries(wanted.map(({ name }) => [name, pendingDelivery(event.at)]));
+    return { ...event, routed: true, deliveries: { ...deliveries, ...event.deliveries } };
+  });
+  return { ...order, events };
 }
 
-type Delivery = OrderEvent['delivery'];
-
-function withDelivery(
-  order: Order,
-  eventId: string,
-  change: (delivery: Delivery) => Delivery | undefined,
-): Order | undefined {
-  const index = order.events.findIndex(({ id }) => id === eventId);
-  const event = order.events[index];
-  const delivery = event && change(event.delivery);
-  return delivery && { ...order, events: order.events.with(index, { ...event, delivery }) };
-}
-
-function claimed(delivery: Delivery, eventId: string, now: number): Delivery | undefined {
-  if ((delivery.nextAt ?? Infinity) > now) return undefined;
-  // Up to a tenth longer, so that an endpoint coming back is not hit by every order at once.
+function claimed({ retryDelaysMs }: Destination, delivery: Delivery, eventId: string, now: number): Delivery {
+  // Up to a tenth longer, so that a server coming back is not hit by every order at once.
   const jitter = 1 + shardOf(eventId, 100) / 1000;
-  const delay = Math.round((RETRY_DELAYS_MS[delivery.attempts] ?? SLOWEST_RETRY_MS) * jitter);
+  const delay = Math.round((retryDelaysMs[delivery.attempts] ?? Math.max(...retryDelaysMs)) * jitter);
   return { ...delivery, attempts: delivery.attempts + 1, nextAt: now + delay };
 }
 
-function withResult(delivery: Delivery, result: WebhookResult, now: number): Delivery | undefined {
-  const noted = { ...delivery, lastResult: result.summary };
-  if (result.ok) return { ...noted, state: 'delivered', nextAt: undefined };
-  if (delivery.state !== 'pending') return undefined;
-  if (now >= delivery.since + RETRY_FOR_MS) return { ...noted, state: 'failed', nextAt: undefined };
-  return {
-    ...noted,
-    nextAt: Math.max(delivery.nextAt ?? now, now + Math.min(result.retryAfterMs, SLOWEST_RETRY_MS)),
-  };
-}
-
-async function deliver(deps: DeliveryDeps, url: string, seen: Order, event: OrderEvent): Promise<Order> {
-  const { orders, clock, log } = deps;
-  const claim = await changeOrder(orders, seen, (order) =>
-    withDelivery(order, event.id, (delivery) => claimed(delivery, event.id, clock.now())),
-  );
-  if (!claim.changed) return claim.order;
-
-  const [buyer, secrets] = await Promise.all([
-    readBuyerDetails(deps, seen),
-    deps.payu.secrets(seen.merchantKey),
-  ]);
-  const endpoint = { url, secrets: secrets?.webhookSecrets ?? [], now: clock.now() };
-  const result = await postWebhook(deps.fetch, endpoint, eventBody(claim.order, event, buyer));
-
-  const now = clock.now();
-  const fields = { eventId: event.id, attempt: event.delivery.attempts + 1, reason: result.summary };
-  const handedOver = result.ok && event.type === 'order.paid';
-  if (handedOver) log.count('OrdersDelivered', fields);
-  else if (result.ok) log.info('Event delivered', fields);
-  else if (now >= event.delivery.since + ALARM_AFTER_MS) log.count('OrdersUndelivered', fields);
-  else log.warn('Delivery failed', fields);
-
-  const { order } = await changeOrder(orders, claim.order, (current) => {
-    const next = withDelivery(current, event.id, (delivery) => withResult(delivery, result, now));
-    return next && handedOver ? { ...next, deliveredAt: next.deliveredAt ?? now } : next;
-  });
-  return order;
-}
-
-/** Sends each event that is due. One that there is no time for stays due, for the next tick. */
-export async function deliverDueEvents(deps: DeliveryDeps, merchant: Merchant, seen: Order): Promise<Order> {
-  const url = merchant.handoff.webhookUrl;
-  let order = seen;
-  for (const event of seen.events.filter(
-    ({ delivery }) => (delivery.nextAt ?? Infinity) <= deps.clock.now(),
-  )) {
-    if (!url) {
-      ({ order } = await changeOrder(deps.orders, order, (current) =>
-        withDelivery(current, event.id, (delivery) => ({ ...delivery, state: 'held', nextAt: undefined })),
-      ));
-    } else if (deps.clock.now() + WEBHOOK_TIMEOUT_MS < deps.deadline) {
-      order = await deliver(deps, url, order, event);
-    }
+function withResult(
+  order: Order,
+  destination: Destination,
+  eventId: string,
+  { ok, summary, retryAfterMs = 0 }: DeliveryResult,
+  now: number,
+): Order | undefined {
+  const event = findEvent(order, eventId);
+  const delivery = event?.deliveries[destination.name];
+  if (!delivery || (!ok && delivery.state !== 'pending')) return undefined;
+  const noted = (change: Partial<Delivery>): Order =>
+    withDelivery(order, [eventId], destination.name, {
+      ...delivery,
+      lastResult: summary,
+      nextAt: undefined,
+      ...change,
+    });
+  if (ok) {
+    const delivered = noted({ state: 'delivered' });
+    return destination.onDelivered?.(delivered, event, now) ?? delivered;
   }
-  return order;
+  if (now >= delivery.since + destination.retryForMs) return noted({ state: 'failed' });
+  return noted({
+    nextAt: Math.max(delivery.nextAt ?? now, now + Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS)),
+  });
 }
 
-/** Makes events due again, under the same ids, with a new three days of retries. */
-export function withEventsRequeued(order: Order, eventIds: string[], now: number): Order {
-  const delivery: Delivery = { state: 'pending', attempts: 0, since: now, nextAt: now };
-  return {
-    ...order,
-    events: order.events.map((event) => (eventIds.includes(event.id) ? { ...event, delivery } : event)),
-  };
+/** Makes one attempt if one is due. Routing shares the claim's write. */
+async function deliver(
+  deps: DeliveryDeps,
+  merchant: Merchant,
+  destination: Destination,
+  seen: Order,
+  eventId: string,
+): Promise<Order> {
+  const { orders, clock } = deps;
+  const { name } = destination;
+  const claim = await changeOrder(orders, seen, (current) => {
+    const now = clock.now();
+    const order = withEventsRouted(current, merchant);
+    const event = findEvent(order, eventId);
+    const delivery = event?.deliveries[name];
+    if (!delivery || (delivery.nextAt ?? Infinity) > now) return undefined;
+    // The merchant may have turned this destination off since the event was routed.
+    const next = destination.wants(merchant, event)
+      ? claimed(destination, delivery, eventId, now)
+      : undefined;
+    return withDelivery(order, [eventId], name, next);
+  });
+  const event = findEvent(claim.order, eventId);
+  if (!claim.changed || !event?.deliveries[name]) return claim.order;
+
+  const result = await destination.send(deps, merchant, claim.order, event);
+  const now = clock.now();
+  return (
+    await changeOrder(orders, claim.order, (order) => withResult(order, destination, eventId, result, now))
+  ).order;
+}
+
+/** Sends each event to each destination that is due. One that there is no time for stays due, for the next tick. */
+export async function deliverDueEvents(deps: DeliveryDeps, merchant: Merchant, seen: Order): Promise<Order> {
+  let latest = seen;
+  // Side by side, so that a slow or broken destination holds up no other.
+  await allOrFirstFailure(
+    DESTINATIONS.map(async (destination) => {
+      for (const { id } of seen.events) {
+        if (deps.clock.now() + destination.timeoutMs >= deps.deadline) return;
+        const order = await deliver(deps, merchant, destination, latest, id);
+        if (order.version > latest.version) latest = order;
+      }
+    }),
+  );
+  // An event that no destination wants has had no claim to route it.
+  const { order } = await changeOrder(deps.orders, latest, (current) =>
+    current.events.every(({ routed }) => routed) ? undefined : withEventsRouted(current, merchant),
+  );
+  return order;
 }

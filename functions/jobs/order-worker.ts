@@ -2,15 +2,17 @@ import type { Merchant } from '../merchants/merchant';
 import { type QuotaDeps, spendQuota } from '../merchants/quota';
 import type { Merchants } from '../merchants/store';
 import type { OrderJob } from '../orders/deps';
-import { detailsNeededUntil, isUndelivered, type Order } from '../orders/order';
+import { isUndelivered, type Order } from '../orders/order';
 import { recheckOrder } from '../orders/recheck';
+import { detailsNeededUntil } from '../orders/retention';
 import { wasJustChecked } from '../orders/schedule';
 import { settleOrder } from '../orders/settle';
 import { changeOrder, readOrder } from '../orders/store';
 import { DAY } from '../platform/clock';
 import { ShopError } from '../platform/errors';
 import { reviewBuyerRecord } from './delete-buyer-details';
-import { deliverDueEvents, type DeliveryDeps } from './deliver-events';
+import { deliverDueEvents } from './deliver-events';
+import type { DeliveryDeps } from './destination';
 import { spendRef } from './spend-ref';
 
 export interface WorkerDeps extends DeliveryDeps, QuotaDeps {
@@ -27,7 +29,7 @@ async function checkOnReturn(deps: WorkerDeps, merchant: Merchant, order: Order)
   }
 }
 
-/** Raises the alarm daily, from a quarter of the way through retention until the details are deleted. */
+/** Raises the alarm daily, from the first reminder until the details are deleted. */
 async function remindIfUncollected(deps: WorkerDeps, seen: Order): Promise<Order> {
   const now = deps.clock.now();
   if (!isUndelivered(seen) || (seen.remindAt ?? Infinity) > now) return seen;

@@ -1,7 +1,8 @@
 import { type BuyerStore, changeBuyerRecord, keptAtLeastUntil, readBuyerRecord } from '../buyers/store';
 import { markedClosing } from '../orders/close';
 import { enqueueOrder, recordChange, type OrderDeps } from '../orders/deps';
-import { detailsNeededUntil, type Order } from '../orders/order';
+import type { Order } from '../orders/order';
+import { detailsNeededUntil } from '../orders/retention';
 import { withCheckDueBy } from '../orders/schedule';
 import { changeOrder, readOrder } from '../orders/store';
 import { move } from '../orders/transitions';

@@ -32,11 +32,5 @@ export async function bindMerchant(
       'No shop was found at this connector URL, so please check its merchantKey.',
     );
   }
-  if (merchant.status !== 'active') {
-    throw new ShopError(
-      'MERCHANT_INACTIVE',
-      'This shop is not taking orders at the moment, so please try again later.',
-    );
-  }
   return merchant;
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { ShopError } from '../platform/errors';
+import { isWidgetCall } from './arguments';
 import { toShopError } from './error-boundary';
 import { openaiKeys, type Tool, type ToolContext } from './tool';
 import { TOOLS } from './tools';
@@ -9,9 +10,14 @@ export function findTool(name: unknown): Tool | undefined {
   return Object.values<Tool>(TOOLS).find((tool) => tool.name === name);
 }
 
-export function failureResult(tool: Tool | undefined, { code, message, facts }: ShopError): CallToolResult {
+/** ChatGPT hands a widget only the text of an `isError` result, so the widget's own calls go without it. */
+export function failureResult(
+  tool: Tool | undefined,
+  args: unknown,
+  { code, message, facts }: ShopError,
+): CallToolResult {
   return {
-    isError: true,
+    ...(!isWidgetCall(args) && { isError: true }),
     structuredContent: { ok: false, errorCode: code, message, ...facts },
     content: [{ type: 'text', text: message }],
     _meta: tool && openaiKeys(tool),
@@ -34,6 +40,6 @@ export async function callTool(base: ToolContext, tool: Tool, args: unknown): Pr
   } catch (thrown) {
     const error = toShopError(log, thrown);
     log.info('Tool refused', { errorCode: error.code, durationMs: clock.now() - startedAt });
-    return failureResult(tool, error);
+    return failureResult(tool, args, error);
   }
 }

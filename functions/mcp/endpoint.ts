@@ -15,7 +15,7 @@ export type Endpoint = SignIn & Omit<ServerContext, 'merchant' | 'sourceIp' | 'v
 interface Message {
   id?: unknown;
   method?: unknown;
-  params?: { name?: unknown } | null;
+  params?: { name?: unknown; arguments?: unknown } | null;
 }
 
 /** With no merchant to serve, a tool call still gets the usual envelope. */
@@ -27,7 +27,14 @@ async function unboundReply({ id, method, params }: Message, error: ShopError): 
     return reply({ error: { code: SERVER_ERROR, message, data: { errorCode: error.code } } });
   }
   const { failureResult, findTool } = await import('./call-tool');
-  return reply({ result: failureResult(findTool(params?.name), error) });
+  return reply({ result: failureResult(findTool(params?.name), params?.arguments, error) });
+}
+
+/** A buyer who has paid must still be able to ask about the payment. */
+async function worksWhileSuspended({ method, params }: Message): Promise<boolean> {
+  return (
+    method === 'tools/call' && (await import('./call-tool')).findTool(params?.name)?.whileSuspended === true
+  );
 }
 
 /** Stateless Streamable HTTP: one JSON message in, one out. */
@@ -58,6 +65,10 @@ export async function serveMcp(endpoint: Endpoint, request: HttpRequest): Promis
   );
   if (!merchant) return rpcRefusal(403, SERVER_ERROR, 'This Host or Origin is not allowed.');
   if (merchant instanceof ShopError) return unboundReply(message, merchant);
+  if (merchant.status !== 'active' && !(await worksWhileSuspended(message))) {
+    const words = 'This shop is not taking orders at the moment, so please try again later.';
+    return unboundReply(message, new ShopError('MERCHANT_INACTIVE', words));
+  }
 
   const log = endpoint.log.with({ merchantKey: merchant.merchantKey });
   const context = { ...endpoint, log, merchant, sourceIp: request.sourceIp };

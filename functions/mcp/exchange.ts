@@ -20,6 +20,13 @@ export function rpcRefusal(
   return jsonResponse(status, { jsonrpc: '2.0', id: null, error: { code, message } }, headers);
 }
 
+/** The SDK refuses malformed params with its validator's whole report, as lines of JSON. */
+function withPlainError(reply: JSONRPCMessage, method: string): JSONRPCMessage {
+  if (!('error' in reply) || !reply.error.message.includes('\n')) return reply;
+  const message = `The params of ${method} are missing a field or have one of the wrong type.`;
+  return { ...reply, error: { code: ErrorCode.InvalidParams, message } };
+}
+
 /**
  * Hands one message to a new SDK server. The SDK's HTTP transport is not used: the endpoint has already made most
  * of its checks, and its web streams cost a tenth of a cold start and of a warm search.
@@ -49,9 +56,11 @@ export async function exchange(
   // With no session, a notification or a response has nothing to act on.
   if (method === undefined || !('id' in message)) return { statusCode: 202 };
 
+  // A tool checks its own arguments, whatever they are, and answers in our envelope.
+  const { arguments: toolArguments, ...params } = message.params ?? {};
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
   const reply = new Promise<JSONRPCMessage>((resolve) => (ours.onmessage = resolve));
-  await createServer(context, method).connect(theirs);
-  await ours.send(message);
-  return jsonResponse(200, await reply);
+  await createServer(context, method, toolArguments).connect(theirs);
+  await ours.send({ ...message, params });
+  return jsonResponse(200, withPlainError(await reply, method));
 }

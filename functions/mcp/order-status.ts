@@ -1,13 +1,26 @@
 import * as z from 'zod';
 import { payUrl } from '../merchants/urls';
-import { attemptStatus, isPayable, type LinkStatus, linkStatus, type Order } from '../orders/order';
+import {
+  attemptStatus,
+  isPayable,
+  type LinkStatus,
+  linkStatus,
+  type Order,
+  type Refund,
+} from '../orders/order';
 import { isoTime } from '../platform/clock';
+import { sum } from '../platform/collections';
 import { formatMoney } from '../platform/money';
 import type { Bill } from '../pricing/bill';
 import { nextStepField } from './shared-fields';
 import type { Answer, ToolContext } from './tool';
 
 export const linkStatusSchema = z.enum(['paid', 'pending', 'expired', 'cancelled', 'refunded']);
+
+export const refundsSchema = z.object({
+  refundedAmount: z.int().optional(),
+  pendingRefundAmount: z.int().optional().describe('Asked for, and not yet refunded.'),
+});
 
 export const orderStatusSchema = z.object({
   invoiceNumber: z.string(),
@@ -19,7 +32,7 @@ export const orderStatusSchema = z.object({
   expiresAt: z.string().optional(),
   paidAt: z.string().optional(),
   payuId: z.string().optional(),
-  refundedAmount: z.int().optional(),
+  ...refundsSchema.shape,
   nextStep: nextStepField,
 });
 
@@ -34,14 +47,42 @@ const NEXT_STEPS: Record<LinkStatus | NonNullable<ReturnType<typeof attemptStatu
   expired: 'The link has expired. Offer a new one, with a new idempotencyKey.',
   cancelled:
     'The link is cancelled. Offer a new one, with a new idempotencyKey, if the buyer still wants the order.',
-  refunded: 'The payment was refunded in full.',
+  refunded: 'The order was refunded in full, so do not confirm it.',
 };
 
-export function nextStepFor(order: Order, now: number): string {
+export function nextStepFor(order: Order, now: number, isSelling = true): string {
   const status = linkStatus(order, now);
   const attempt = attemptStatus(order);
   // A failed attempt matters only while the link can be tried again.
-  return NEXT_STEPS[attempt && (attempt !== 'failed' || status === 'pending') ? attempt : status];
+  const step = attempt && (attempt !== 'failed' || status === 'pending') ? attempt : status;
+  const invitesPayment = ['pending', 'failed', 'expired', 'cancelled'].includes(step);
+  return invitesPayment && !isSelling
+    ? 'No payment has arrived, and the shop is not taking orders at the moment. Do not ask the buyer to pay.'
+    : NEXT_STEPS[step];
+}
+
+/** Of every payment on the order, since the buyer also waits for a second or wrong payment to come back. */
+const refundTotal = ({ refunds }: Order, states: Refund['state'][]): number =>
+  sum(refunds.filter(({ state }) => states.includes(state)).map(({ amount }) => amount));
+
+export function refundsOf(order: Order): z.output<typeof refundsSchema> {
+  return {
+    refundedAmount: order.refundedAmount || undefined,
+    pendingRefundAmount: refundTotal(order, ['requested', 'pending']) || undefined,
+  };
+}
+
+/** A host may show the model only the text or only the data, and the next step is in both. */
+export function withRefundNews(order: Order, nextStep: string): string {
+  const money = (amount: number): string => formatMoney(amount, order.bill.currency);
+  const [done, queued] = [refundTotal(order, ['succeeded']), refundTotal(order, ['requested', 'pending'])];
+  return [
+    done > 0 && `Tell the buyer that ${money(done)} has been refunded.`,
+    queued > 0 && `Tell the buyer that a refund of ${money(queued)} is queued and not yet complete.`,
+    nextStep,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export function orderStatusAnswer(
@@ -51,8 +92,8 @@ export function orderStatusAnswer(
   const { invoiceNumber, bill, paidAt } = order;
   const now = clock.now();
   const status = linkStatus(order, now);
-  const nextStep = nextStepFor(order, now);
-  const canPay = order.paymentLink !== undefined && isPayable(order, now);
+  const nextStep = withRefundNews(order, nextStepFor(order, now, merchant.status === 'active'));
+  const canPay = merchant.status === 'active' && order.paymentLink !== undefined && isPayable(order, now);
   return {
     data: {
       invoiceNumber,
@@ -65,7 +106,7 @@ export function orderStatusAnswer(
         expiresAt: isoTime(order.expiresAt),
       }),
       ...(paidAt !== undefined && { paidAt: isoTime(paidAt), payuId: order.payuId }),
-      refundedAmount: order.refundedAmount || undefined,
+      ...refundsOf(order),
       nextStep,
     },
     text: `Order ${invoiceNumber} for ${formatMoney(bill.total, bill.currency)} is ${status}. ${nextStep}`,

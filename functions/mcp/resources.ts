@@ -15,10 +15,7 @@ const MERCHANT_RESOURCES: { uri: string; name: string; part: keyof StoreInfo }[]
   { uri: 'merchant://order/rules', name: 'Order limits and policies', part: 'orderRules' },
 ];
 
-export interface ResourceContext extends Pick<
-  ToolContext,
-  'merchant' | 'catalogReader' | 'publicUrl' | 'payu'
-> {
+export interface ResourceContext extends Pick<ToolContext, 'merchant' | 'catalogReader' | 'publicUrl'> {
   widgetHtml(): string;
 }
 
@@ -26,10 +23,9 @@ async function metaFor({
   merchant,
   catalogReader,
   publicUrl,
-  payu,
 }: ResourceContext): Promise<Record<string, unknown>> {
   const imageOrigins = (await catalogReader.summary(merchant.merchantKey))?.imageOrigins ?? [];
-  return widgetMeta(merchant, { publicUrl, endpoints: payu.endpoints, imageOrigins });
+  return widgetMeta(merchant, { publicUrl, imageOrigins });
 }
 
 export async function listResources(context: ResourceContext): Promise<Resource[]> {

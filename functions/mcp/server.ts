@@ -48,7 +48,7 @@ function callerOf({ verifiedSubject, sourceIp }: ServerContext, claimedSubject: 
 }
 
 /** The low-level server, because `McpServer` would answer bad input itself, outside our error envelope. */
-export function createServer(context: ServerContext, method: string): Server {
+export function createServer(context: ServerContext, method: string, toolArguments: unknown): Server {
   const { merchant, log } = context;
   const server = new Server(
     { name: 'chatshop', title: merchant.name, version: VERSION },
@@ -72,7 +72,7 @@ export function createServer(context: ServerContext, method: string): Server {
     if (!tool) throw new McpError(ErrorCode.InvalidParams, 'This shop has no such tool.');
     const session = textOf(params._meta?.['openai/session']);
     const caller = callerOf(context, params._meta?.['openai/subject']);
-    return callTool({ ...context, caller, sessionHash: session && sha256(session) }, tool, params.arguments);
+    return callTool({ ...context, caller, sessionHash: session && sha256(session) }, tool, toolArguments);
   });
 
   server.setRequestHandler(ListResourcesRequestSchema, async () => ({

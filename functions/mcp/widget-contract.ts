@@ -14,3 +14,8 @@ export interface ToolFailure extends ErrorFacts {
   errorCode: ErrorCode;
   message: string;
 }
+
+/** Added to the arguments of each of the widget's calls, so that a failure reaches it whole. */
+export interface WidgetFlag {
+  fromWidget: true;
+}

@@ -1,6 +1,5 @@
 import type { Merchant } from '../merchants/merchant';
 import { merchantOrigin } from '../merchants/urls';
-import type { PayuEndpoints } from '../payu/endpoints';
 
 /** Hosts cache the HTML by this URI. Change it only for a breaking change, and go on serving the old one. */
 export const WIDGET_URI = 'ui://widget/shop-v1.html';
@@ -13,11 +12,7 @@ export const WIDGET_RESOURCES = [
 /** Tells a host how to frame the widget for this merchant, in the standard's keys and in ChatGPT's. */
 export function widgetMeta(
   merchant: Merchant,
-  {
-    publicUrl,
-    endpoints,
-    imageOrigins,
-  }: { publicUrl: string; endpoints: PayuEndpoints; imageOrigins: string[] },
+  { publicUrl, imageOrigins }: { publicUrl: string; imageOrigins: string[] },
 ): Record<string, unknown> {
   const origin = merchantOrigin(merchant, publicUrl);
   const resourceDomains = [
@@ -29,7 +24,7 @@ export function widgetMeta(
     'openai/widgetCSP': {
       connect_domains: [],
       resource_domains: resourceDomains,
-      redirect_domains: [...new Set([origin, ...endpoints[merchant.payu.environment].paymentPages])],
+      redirect_domains: [origin],
     },
     'openai/widgetDomain': origin,
     'openai/widgetPrefersBorder': true,

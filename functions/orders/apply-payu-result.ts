@@ -1,8 +1,7 @@
 import type { PayuRefund } from '../payu/refunds';
 import { HOUR, MINUTE } from '../platform/clock';
-import { sum } from '../platform/collections';
 import type { FoundAttempt } from './find-attempts';
-import { type Attempt, captures, hasUnsettledAttempt, type Order, refundedOf } from './order';
+import { type Attempt, hasUnsettledAttempt, type Order, refundedOfTotal } from './order';
 import { move } from './transitions';
 
 // Pure, and safe to apply twice or out of order: a capture or a finished refund is never undone.
@@ -69,13 +68,11 @@ export function withRefunds(before: Order, found: PayuRefund[], now: number): Or
   const order = found.reduce(withRefund, before);
   if (order.state !== 'paid') return order;
 
-  // Giving back either of two captures leaves the order paid in full.
-  const { total } = order.bill;
-  const payments = captures(order).filter(({ amount }) => amount === total);
-  const kept = sum(
-    payments.map(({ payuId }) => Math.max(0, total - refundedOf(order, payuId, ['succeeded']))),
-  );
-  const refundedAmount = total - kept;
+  const refundedAmount = refundedOfTotal(order, ['succeeded']);
   if (refundedAmount <= order.refundedAmount) return order;
-  return move({ ...order, refundedAmount }, kept === 0 ? 'fully_refunded' : 'partly_refunded', now);
+  return move(
+    { ...order, refundedAmount },
+    refundedAmount === order.bill.total ? 'fully_refunded' : 'partly_refunded',
+    now,
+  );
 }

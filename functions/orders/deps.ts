@@ -35,7 +35,7 @@ export async function enqueueOrder(
     .catch(() => log.warn('Could not queue the order, which waits for the next tick', { invoiceNumber }));
 }
 
-/** Changes an order, then counts the events that the change raised and gets them on their way. */
+/** Changes an order, and queues it if the change raised an event. */
 export async function recordChange(
   deps: OrderDeps,
   seen: Order,
@@ -47,11 +47,9 @@ export async function recordChange(
     return change(current);
   });
   const raised = order.events.slice(known);
-  for (const { type, reason, payuId } of raised) {
-    const fields = { merchantKey: order.merchantKey, invoiceNumber: order.invoiceNumber, payuId, reason };
-    if (type === 'order.paid') deps.log.count('OrdersPaid', fields);
-    if (type === 'order.needs_attention') deps.log.count('OrdersNeedingAttention', fields);
-  }
+  const paid = raised.find(({ type }) => type === 'order.paid');
+  const { merchantKey, invoiceNumber } = order;
+  if (paid) deps.log.count('OrdersPaid', { merchantKey, invoiceNumber, payuId: paid.payuId });
   if (raised.length > 0) await enqueueOrder(deps, order);
   return order;
 }

@@ -1,39 +1,57 @@
 import type { BuyerDetails } from '../buyers/details';
 import { isoTime } from '../platform/clock';
 import type { Bill } from '../pricing/bill';
-import type { AttentionReason, Order, OrderEvent } from './order';
+import { type AttentionReason, type LinkStatus, type Order, type OrderEvent, refundedOfTotal } from './order';
 
 /** An order as the merchant receives it, in an event or an export. */
 export interface OrderData extends Omit<Bill, 'total'> {
   merchantKey: string;
   invoiceNumber: string;
+  /** As it is now, which a late event may not expect. Only `paid` is to be shipped. */
+  status: LinkStatus;
   payuId: string | null;
   /** False for PayU's sandbox, where no real money moves. */
   livemode: boolean;
   amount: number;
   refundedAmount: number;
+  /** Asked for, and not yet part of `refundedAmount`. */
+  pendingRefundAmount: number;
   createdAt: string;
   paidAt: string | null;
   /** Null once the details are deleted. */
   buyer: BuyerDetails | null;
 }
 
+export interface EventFacts {
+  /** Counts the order's events from 1. */
+  sequence: number;
+  payuId: string | null;
+  reason?: AttentionReason;
+  capturedAmount?: number | null;
+}
+
 export interface EventBody {
   id: string;
   type: OrderEvent['type'];
   timestamp: string;
-  data: OrderData & { reason?: AttentionReason; capturedAmount?: number | null };
+  data: OrderData & EventFacts;
 }
 
 export function orderData(order: Order, buyer: BuyerDetails | undefined): OrderData {
   const { total, ...bill } = order.bill;
+  const { state, refundedAmount } = order;
   return {
     merchantKey: order.merchantKey,
     invoiceNumber: order.invoiceNumber,
+    status: state === 'creating' || state === 'open' ? 'pending' : state,
     payuId: order.payuId ?? null,
     livemode: order.payu.environment === 'production',
     amount: total,
-    refundedAmount: order.refundedAmount,
+    refundedAmount,
+    pendingRefundAmount: Math.max(
+      0,
+      refundedOfTotal(order, ['requested', 'pending', 'succeeded']) - refundedAmount,
+    ),
     createdAt: isoTime(order.createdAt),
     paidAt: order.paidAt === undefined ? null : isoTime(order.paidAt),
     ...bill,
@@ -41,14 +59,19 @@ export function orderData(order: Order, buyer: BuyerDetails | undefined): OrderD
   };
 }
 
-export function eventBody(order: Order, event: OrderEvent, buyer: BuyerDetails | undefined): EventBody {
-  const { id, type, reason, payuId = null, refundedAmount } = event;
+export function eventFacts(order: Order, { id, reason, payuId }: OrderEvent): EventFacts {
   const capturedAmount = order.attempts.find((attempt) => attempt.payuId === payuId)?.amount ?? null;
-  const data = {
-    ...orderData(order, buyer),
-    payuId,
-    refundedAmount,
+  return {
+    sequence: order.events.findIndex((event) => event.id === id) + 1,
+    payuId: payuId ?? null,
     ...(reason && { reason, capturedAmount }),
   };
-  return { id, type, timestamp: isoTime(event.at), data };
+}
+
+export function eventBody(order: Order, event: OrderEvent, buyer: BuyerDetails | undefined): EventBody {
+  const { id, type, at } = event;
+  // A refund event keeps the total that it announced, so that one id never carries two amounts.
+  const { refundedAmount } = type === 'order.refunded' ? event : order;
+  const data = { ...orderData(order, buyer), ...eventFacts(order, event), refundedAmount };
+  return { id, type, timestamp: isoTime(at), data };
 }

@@ -1,5 +1,4 @@
 import type { PayuAccount } from '../payu/gateway';
-import { DAY } from '../platform/clock';
 import { sum } from '../platform/collections';
 import type { Due } from '../platform/due';
 import type { Versioned } from '../platform/versioned';
@@ -16,8 +15,11 @@ export type AttentionReason =
 export interface Attempt {
   payuId: string;
   txnId: string;
-  /** `unverified`: PayU lists it as a success, but `verify_payment` does not say so. */
-  outcome: 'captured' | 'pending' | 'failed' | 'unverified';
+  /**
+   * `initiated`: the buyer opened PayU's page and has not started to pay.
+   * `unverified`: PayU lists it as a success, but `verify_payment` does not say so.
+   */
+  outcome: 'captured' | 'pending' | 'initiated' | 'failed' | 'unverified';
   unmappedStatus: string;
   amount?: number;
   startedAt: number;
@@ -34,6 +36,18 @@ export interface Refund {
   reference?: string;
 }
 
+export type DestinationName = 'alarm' | 'webhook' | 'export';
+
+/** Where one event stands with one destination. */
+export interface Delivery {
+  state: 'pending' | 'delivered' | 'failed';
+  attempts: number;
+  /** The retry period runs from here. */
+  since: number;
+  nextAt?: number;
+  lastResult?: string;
+}
+
 export interface OrderEvent {
   id: string;
   type: 'order.paid' | 'order.refunded' | 'order.needs_attention';
@@ -43,26 +57,23 @@ export interface OrderEvent {
   payuId?: string;
   /** The order's refunded total at that moment. */
   refundedAmount: number;
-  delivery: {
-    /** `held`: the merchant has no webhook, and collects orders by export. */
-    state: 'pending' | 'delivered' | 'failed' | 'held';
-    attempts: number;
-    /** Retries run for three days from here. */
-    since: number;
-    nextAt?: number;
-    lastResult?: string;
-  };
+  /** Set once the order worker has added the destinations that the event must be sent to. */
+  routed?: true;
+  deliveries: Partial<Record<DestinationName, Delivery>>;
 }
 
-/** Holds no buyer details: only the ref that hints to them. */
+/** Holds no buyer details: only the ref that points to them. */
 export interface Order extends Versioned, Due {
-  formatVersion: 1;
+  formatVersion: 2;
   merchantKey: string;
   invoiceNumber: string;
   buyerRef: string;
   bill: Bill;
   payu: PayuAccount;
-  retentionDays: number;
+  /** The merchant's own limit on keeping buyer details, if it has set one. */
+  retentionDays?: number;
+  /** The merchant needs the details for nothing once its webhook has taken the order. */
+  webhookOnly?: boolean;
   createdAt: number;
   expiresAt: number;
   state: OrderState;
@@ -83,7 +94,9 @@ export interface Order extends Versioned, Due {
   refundedAmount: number;
 
   events: OrderEvent[];
+  /** When the merchant's webhook first acknowledged `order.paid`. */
   deliveredAt?: number;
+  /** When an export first collected it. */
   exportedAt?: number;
   /** When to raise the alarm that the merchant has still not collected the order. */
   remindAt?: number;
@@ -123,7 +136,7 @@ export function attemptStatus(order: Order): 'under_way' | 'failed' | 'wrong_amo
   if (order.paidAt !== undefined) return undefined;
   if (captures(order).length > 0) return 'wrong_amount';
   if (hasUnsettledAttempt(order)) return 'under_way';
-  return order.attempts.length > 0 ? 'failed' : undefined;
+  return order.attempts.some(({ outcome }) => outcome === 'failed') ? 'failed' : undefined;
 }
 
 export function refundedOf(order: Order, payuId: string, states: Refund['state'][]): number {
@@ -131,12 +144,20 @@ export function refundedOf(order: Order, payuId: string, states: Refund['state']
   return sum(refunds.map(({ amount }) => amount));
 }
 
+/** How much of a paid order's total these refunds give back. Refunding either of two captures gives back none. */
+export function refundedOfTotal(order: Order, states: Refund['state'][]): number {
+  const { total } = order.bill;
+  const payments = captures(order).filter(({ amount }) => amount === total);
+  const kept = sum(payments.map(({ payuId }) => Math.max(0, total - refundedOf(order, payuId, states))));
+  return payments.length === 0 ? 0 : Math.max(0, total - kept);
+}
+
+/** Whether the merchant has yet to get this event, by its webhook or in an export. */
+export function isOwedToMerchant({ deliveries }: OrderEvent): boolean {
+  return deliveries.webhook?.state !== 'delivered' && deliveries.export?.state !== 'delivered';
+}
+
 /** Paid, and neither acknowledged by the merchant's endpoint nor exported. */
 export function isUndelivered(order: Order): boolean {
   return order.state === 'paid' && order.deliveredAt === undefined && order.exportedAt === undefined;
-}
-
-export function detailsNeededUntil(order: Order): number {
-  if (order.paidAt === undefined) return (order.closedAt ?? order.expiresAt) + DAY;
-  return order.deliveredAt === undefined ? order.paidAt + order.retentionDays * DAY : order.deliveredAt + DAY;
 }

@@ -94,7 +94,7 @@ export async function carryOutRefund(deps: OrderDeps, seen: Order, { refund }: R
   // A twin of this command may have got there first, which PayU can report as a refusal.
   if (!refusal || settled.refunds.find(isThisRefund)?.state !== 'requested') return settled;
 
-  // The token stays unspent, so that no misread refusal can ever hint to a second refund.
+  // The token stays unspent, so that no misread refusal can ever lead to a second refund.
   await changeOrder(deps.orders, settled, (current) => ({
     ...current,
     refunds: current.refunds.filter((each) => !isThisRefund(each) || each.state !== 'requested'),

@@ -38,17 +38,17 @@ export function nextCheckAfter(order: Order, now: number): number | undefined {
   if (order.refunds.some(({ state }) => state === 'requested' || state === 'pending') && age < 6 * WATCH_MS) {
     return now + HOUR;
   }
+  // The buyer's details are kept until this attempt ends, so it is followed for as long as that takes.
+  if (hasUnsettledAttempt(order)) return Math.ceil(now + clamp(age / 4, EVERY_OTHER_TICK, 6 * HOUR));
   if (!order.paymentLink || age >= WATCH_MS) return undefined;
 
-  const pause = hasUnsettledAttempt(order)
-    ? clamp(age / 4, EVERY_OTHER_TICK, 6 * HOUR)
-    : clamp(2 * age, order.paidAt === undefined ? EVERY_OTHER_TICK : HOUR, 5 * DAY);
+  const pause = clamp(2 * age, order.paidAt === undefined ? EVERY_OTHER_TICK : HOUR, 5 * DAY);
   return Math.ceil(Math.min(now + pause, since + WATCH_MS));
 }
 
 /** When to try again after PayU failed. It gives up only on an order long past watching. */
 export function nextCheckAfterFailure(order: Order, now: number, retryAfterMs: number): number | undefined {
-  if (now > (order.paidAt ?? order.expiresAt) + 2 * WATCH_MS) return undefined;
+  if (now > (order.paidAt ?? order.expiresAt) + 2 * WATCH_MS && !hasUnsettledAttempt(order)) return undefined;
   return now + Math.max(retryAfterMs, Math.min(EVERY_TICK * 2 ** (order.failedChecks ?? 0), HOUR));
 }
 
@@ -58,7 +58,9 @@ export function nextDueAt(order: Order): number | undefined {
     order.nextCheckAt,
     order.refSpent ? undefined : order.paidAt,
     isUndelivered(order) ? order.remindAt : undefined,
-    ...order.events.map(({ delivery }) => delivery.nextAt),
+    ...order.events.flatMap(({ at, routed, deliveries }) =>
+      routed ? Object.values(deliveries).map(({ nextAt }) => nextAt) : at,
+    ),
   ].filter((time) => time !== undefined);
   return times.length > 0 ? Math.min(...times) : undefined;
 }

@@ -1,13 +1,11 @@
 import { paginateQuery, PutCommand } from '@aws-sdk/lib-dynamodb';
 import { dueAttributes } from '../platform/due';
-import { upgradeOnRead } from '../platform/stored-format';
 import { getItem, type Table } from '../platform/table';
 import { ORDERS_BY_MERCHANT_INDEX } from '../platform/topology';
 import { changeItem, insertItem } from '../platform/versioned';
 import { INVOICE_NUMBER_PATTERN, type Order } from './order';
 import { nextDueAt } from './schedule';
-
-const upgradeOrder = upgradeOnRead<Order>('order');
+import { upgradeOrder } from './upgrade';
 
 export const orderKey = (merchantKey: string, invoiceNumber: string): string =>
   `${merchantKey}#order#${invoiceNumber}`;

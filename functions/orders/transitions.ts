@@ -1,5 +1,5 @@
-import { DAY } from '../platform/clock';
 import type { AttentionReason, Order, OrderEvent, OrderState } from './order';
+import { firstReminderAt } from './retention';
 
 export type Trigger =
   | 'linked'
@@ -26,7 +26,7 @@ const OPEN: OrderState[] = ['creating', 'open'];
 const UNPAID: OrderState[] = [...OPEN, 'expired', 'cancelled'];
 const PAID: OrderState[] = ['paid', 'refunded'];
 
-/** Every way an order can move. No row hints from a paid state to an unpaid one. */
+/** Every way an order can move. No row leads from a paid state to an unpaid one. */
 const MOVES: Move[] = [
   { on: 'linked', from: ['creating'], to: 'open' },
   { on: 'lapsed', from: OPEN, to: 'expired' },
@@ -48,7 +48,7 @@ function onEntering(
   now: number,
   payuId?: string,
 ): Partial<Order> {
-  if (state === 'paid') return { paidAt: now, payuId, remindAt: now + (order.retentionDays * DAY) / 4 };
+  if (state === 'paid') return { paidAt: now, payuId, remindAt: firstReminderAt(order, now) };
   if (state === 'expired' || state === 'cancelled') return { closedAt: Math.min(now, order.expiresAt) };
   return {};
 }
@@ -69,7 +69,7 @@ export function move(order: Order, trigger: Trigger, now: number, payuId?: strin
     reason: row.attention,
     payuId: payuId ?? order.payuId,
     refundedAmount: order.refundedAmount,
-    delivery: { state: 'pending', attempts: 0, since: now, nextAt: now },
+    deliveries: {},
   };
   return {
     ...order,

@@ -5,8 +5,6 @@ export interface PayuHosts {
   accounts: string;
   links: string;
   commands: string;
-  /** Where PayU's payment pages are, which a host must let the widget open. */
-  paymentPages: string[];
 }
 
 export type PayuEndpoints = Record<PayuEnvironment, PayuHosts>;
@@ -16,12 +14,10 @@ export const PAYU_ENDPOINTS: PayuEndpoints = {
     accounts: 'https://uat-accounts.payu.in',
     links: 'https://uatoneapi.payu.in',
     commands: 'https://test.payu.in',
-    paymentPages: ['https://v.payu.in', 'https://pp72.pmny.in'],
   },
   production: {
     accounts: 'https://accounts.payu.in',
     links: 'https://oneapi.payu.in',
     commands: 'https://info.payu.in',
-    paymentPages: ['https://v.payu.in', 'https://pmny.in'],
   },
 };

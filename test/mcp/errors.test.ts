@@ -15,12 +15,12 @@ afterAll(() => stack.stop());
 const call = (tool, args) => shopper.client.call(tool, args);
 
 /** The official client cannot get as far as a tool call with a merchant that refuses `initialize`. */
-async function bareCall(merchantKey) {
+async function bareCall(merchantKey, args) {
   const body = JSON.stringify({
     jsonrpc: '2.0',
     id: 1,
     method: 'tools/call',
-    params: { name: 'listProducts' },
+    params: { name: 'listProducts', arguments: args },
   });
   const reply = await fetch(stack.connectorUrl(merchantKey), {
     method: 'POST',
@@ -86,6 +86,31 @@ test('an internal error is logged once, under the reference that the caller got,
     expect.stringContaining('SyntaxError'),
   ]);
   expect(stack.logs.join()).not.toContain('torn-marker');
+});
+
+test("the widget's own calls get the envelope without isError, which ChatGPT would cut down to its text", async () => {
+  const fromWidget = true;
+  const results = [
+    await call('getProduct', { productId: 'nothing', fromWidget }),
+    await bareCall('nobody', { fromWidget }),
+  ];
+  expect(
+    results.map(({ isError, structuredContent: { ok, errorCode } }) => [isError, ok, errorCode]),
+  ).toEqual([
+    [undefined, false, 'PRODUCT_NOT_FOUND'],
+    [undefined, false, 'MERCHANT_NOT_FOUND'],
+  ]);
+  for (const { inputSchema } of shopper.client.tools)
+    expect(inputSchema.properties).toHaveProperty('fromWidget');
+});
+
+test('blank and null optional arguments are absent, at any depth', async () => {
+  const blanks = { searchQuery: null, category: ' ', sort: '', limit: null, inStock: null };
+  expect(await shopper.ask('listProducts', blanks)).toEqual(await shopper.ask('listProducts'));
+  const cart = { items: [{ ...TEA[0], variantId: '' }], buyerRef: '', fulfillmentOptionId: null };
+  expect(await shopper.ask('quoteCart', cart)).toMatchObject({ total: 20000 });
+  const address = { ...BUYER.address, line2: null };
+  expect(await shopper.fillForm({ lastName: null, buyerRef: '', address })).toMatch(/^br_/);
 });
 
 const link = { items: TEA, buyerRef: 'br_x', amount: 20000, idempotencyKey: 'key' };

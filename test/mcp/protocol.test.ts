@@ -70,9 +70,19 @@ test('every tool has a complete descriptor, and only the form is hidden from the
       'openai/visibility': hidden ? 'private' : 'public',
       ui: { visibility: hidden ? ['app'] : ['model', 'app'] },
     });
-    const template = hidden ? undefined : 'ui://widget/shop-v1.html';
+    const isTextOnly = /^(getPaymentLinkStatus|verifyPayment|getStoreInfo)$/.test(name);
+    const template = hidden || isTextOnly ? undefined : 'ui://widget/shop-v1.html';
     expect([_meta['openai/outputTemplate'], _meta.ui.resourceUri]).toEqual([template, template]);
   }
+});
+
+test('a tool that can cancel a link says that it is destructive', () => {
+  const destructive = client.tools.filter(({ annotations }) => annotations.destructiveHint);
+  expect(destructive.map(({ name }) => name)).toEqual([
+    'submitBuyerDetails',
+    'createPaymentLink',
+    'cancelPaymentLink',
+  ]);
 });
 
 test.each([
@@ -84,7 +94,7 @@ test.each([
   expect(content).toMatchObject({ uri, mimeType, text: expect.stringMatching(/^<!doctype html>/i) });
   expect(content._meta).toMatchObject({
     ui: { csp: { resourceDomains: hosts }, prefersBorder: true },
-    'openai/widgetCSP': { resource_domains: hosts, redirect_domains: expect.arrayContaining([stack.url]) },
+    'openai/widgetCSP': { resource_domains: hosts, redirect_domains: [stack.url] },
     'openai/widgetDomain': stack.url,
   });
   expect(content._meta.ui).not.toHaveProperty('domain');
@@ -149,7 +159,25 @@ test.each([
   ['a call as a task', { method: 'tools/call', params: { name: 'getStoreInfo', task: {} } }],
 ])('%s gets a JSON-RPC error under its id', async (_, request) => {
   const reply = await (await post({ ...ping, id: 0, ...request })).json();
-  expect(reply).toMatchObject({ id: 0, error: { code: expect.any(Number) } });
+  expect(reply).toMatchObject({
+    id: 0,
+    error: { code: expect.any(Number), message: expect.stringMatching(/^.{1,120}$/) },
+  });
+});
+
+test.each([
+  [null, '"productId" is required.'],
+  [['tea'], expect.stringMatching(/^The request must be of type object \(it takes productId.*\)\.$/)],
+])('the arguments %j get one sentence in the envelope', async (args, message) => {
+  const reply = await post({
+    ...ping,
+    method: 'tools/call',
+    params: { name: 'getProduct', arguments: args },
+  });
+  expect((await reply.json()).result.structuredContent).toMatchObject({
+    errorCode: 'INVALID_INPUT',
+    message,
+  });
 });
 
 test('an unknown merchant is named in a JSON-RPC error', async () => {

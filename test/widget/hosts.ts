@@ -99,8 +99,12 @@ export async function openChat(browser: Browser, client: TestClient, options: Ch
 
   const delivered = ({ _meta, ...result }) => (options.dropMeta ? result : { ...result, _meta });
   async function callTool(name, args) {
-    calls.push({ name, args });
-    return intercept(name, delivered(await client.call(name, args, options.widgetMeta)));
+    const { fromWidget, ...ownArgs } = args;
+    calls.push({ name, args: ownArgs });
+    const result = await client.call(name, args, options.widgetMeta);
+    // As ChatGPT does: the call fails, and only the text gets through.
+    if (result.isError) throw new Error(`Error calling MCP tool: ${result.content[0].text}`);
+    return intercept(name, delivered(result));
   }
   const resize = (height) =>
     quietly(page.evaluate((px) => void (document.querySelector('iframe').style.height = `${px}px`), height));
@@ -213,6 +217,8 @@ export async function openChat(browser: Browser, client: TestClient, options: Ch
     requests,
     /** The model calls a tool, and the host shows the widget for its result. */
     async modelCalls(name, args = {}, { meta = undefined, late = false } = {}) {
+      if (!client.tools.find((tool) => tool.name === name)._meta.ui.resourceUri)
+        throw new Error(`${name} has no template, so a host shows no widget for it.`);
       shown = { args, result: delivered(await client.call(name, args, meta)) };
       globals = {};
       const deliver = await mount({ late });

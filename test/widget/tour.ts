@@ -108,7 +108,10 @@ export async function tour(
   await stack.payu.refund(payuId);
   await stack.idle();
   await passTime(stack, chat, 61_000);
-  await chat.modelCalls('getPaymentLinkStatus', { invoiceNumber });
+  await chat.modelCalls(
+    'createPaymentLink',
+    chat.calls.findLast(({ name }) => name === 'createPaymentLink').args,
+  );
   await stop('refunded', 'Order refunded');
 
   await chat.modelCalls('requestBuyerDetails');

@@ -54,7 +54,6 @@ describeInBrowser("the widget's views", () => {
       }
       await shows('listProducts', { searchQuery: 'cofee' }, 'Results for “coffee”');
       await shows('getProduct', { productId: 'sku_oos' }, 'Sold out');
-      await shows('getStoreInfo', {}, 'Online, through PayU');
       await shows('quoteCart', { items }, 'Includes ₹23.71 tax');
       await shows('quoteCart', { items: [{ productId: 'peaberry', quantity: 4 }] }, 'Only 3 of');
       await shows('quoteCart', { items: 'none' }, 'could not take that request');
@@ -65,14 +64,15 @@ describeInBrowser("the widget's views", () => {
       const link = (amount, attempt) => ({ items, buyerRef, amount, idempotencyKey: buyerRef + attempt });
       await shows('createPaymentLink', link(100, 1), 'The total is ₹498');
       const first = await shows('createPaymentLink', link(49800, 2), 'Link expires in');
-      await shows('cancelPaymentLink', { invoiceNumber: first.invoiceNumber }, 'Payment cancelled');
+      await chat.client.call('cancelPaymentLink', { invoiceNumber: first.invoiceNumber });
+      await shows('createPaymentLink', link(49800, 2), 'Payment cancelled');
 
       const { invoiceNumber } = (await chat.client.call('createPaymentLink', link(49800, 3)))
         .structuredContent;
       await shop.stack.payu.pay(invoiceNumber, { amount: 100 });
-      await shows('getPaymentLinkStatus', { invoiceNumber }, 'A different amount arrived');
+      await shows('createPaymentLink', link(49800, 3), 'A different amount arrived');
       await shop.stack.payu.pay(invoiceNumber, { amount: 49800, force: true });
-      await shows('verifyPayment', { merchantTransactionId: invoiceNumber }, 'Order confirmed');
+      await shows('createPaymentLink', link(49800, 3), 'Order confirmed');
 
       const writing = chat.client.tools.filter(({ annotations }) => !annotations.readOnlyHint);
       expect(chat.calls.filter((call) => writing.some(({ name }) => name === call.name))).toEqual([]);

@@ -4,6 +4,7 @@ import type {
   ToolInput,
   ToolMeta,
   ToolName,
+  WidgetFlag,
 } from '../../functions/mcp/widget-contract';
 import type { Channel, DisplayMode, News, ToolResult } from './channel';
 import { type AppsChannel, connectMcpApps } from './mcp-apps';
@@ -11,6 +12,7 @@ import { connectOpenai } from './openai';
 
 /** Longer than the server lets any call run. */
 const CALL_TIMEOUT_MS = 40_000;
+const WIDGET_FLAG: WidgetFlag = { fromWidget: true };
 
 export type Reply<Name extends ToolName> =
   | { data: ToolData<Name>; meta?: Partial<ToolMeta<Name>>; failure?: undefined }
@@ -53,7 +55,7 @@ export function connectHost(onNews: (news: News) => void): Host {
   return {
     async call<Name extends ToolName>(name: Name, args: ToolInput<Name>) {
       // Through JSON, since postMessage would carry an undefined argument that a host may refuse.
-      const plain = JSON.parse(JSON.stringify(args)) as object;
+      const plain = JSON.parse(JSON.stringify({ ...args, ...WIDGET_FLAG })) as object;
       const result =
         (await Promise.race([
           preferred(apps).then((channel) => channel.callTool(name, plain)),

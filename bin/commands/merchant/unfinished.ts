@@ -21,7 +21,9 @@ export function awaitedFromPayu(order: Order): string | undefined {
 
 export function owedToMerchant(order: Order): string | undefined {
   if (isUndelivered(order)) return 'is paid but undelivered: redeliver, export or refund it';
-  const unsent = order.events.find(({ delivery }) => delivery.state === 'pending');
+  const unsent = order.events.find(
+    ({ routed, deliveries }) => !routed || Object.values(deliveries).some(({ state }) => state === 'pending'),
+  );
   return unsent && `has an ${unsent.type} event still to send: fix handoff.webhookUrl, or take it out`;
 }
 

@@ -1,5 +1,6 @@
 import { shopTime } from '../../../functions/admin/orders/select';
 import { type OrderDetails, orderDetailsJson, showOrder } from '../../../functions/admin/orders/show';
+import { webhookState } from '../../../functions/admin/orders/summary';
 import type { BuyerDetails } from '../../../functions/buyers/details';
 import type { Merchant } from '../../../functions/merchants/merchant';
 import { formatMoney } from '../../../functions/platform/money';
@@ -38,13 +39,18 @@ function describe(merchant: Merchant, { order, summary, buyer }: OrderDetails): 
     [bill.taxIncluded ? 'Tax (included)' : 'Tax', money(bill.tax)],
     ['Total', money(bill.total)],
   ];
-  const events = order.events.map(({ id, type, reason = '', delivery }) => [
-    id,
-    `${type} ${reason}`,
-    delivery.state,
-    `${delivery.attempts} sent`,
-    delivery.lastResult ?? '',
-  ]);
+  const events = order.events.flatMap((event) => {
+    const name = [event.id, `${event.type} ${event.reason ?? ''}`];
+    const rows = Object.entries(event.deliveries).map(
+      ([destination, { state, attempts, lastResult = '' }]) => [
+        ...name,
+        `${destination}: ${state}`,
+        `${attempts} sent`,
+        lastResult,
+      ],
+    );
+    return rows.length > 0 ? rows : [[...name, webhookState(event)]];
+  });
   return [
     `Order ${order.invoiceNumber}: ${status}${handOff ? `, hand-off ${handOff}` : ''} (PayU ${order.payu.environment})`,
     ...section('Bill', [...lines, ...totals], 1),

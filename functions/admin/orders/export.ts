@@ -1,11 +1,11 @@
 import { readBuyerDetails } from '../../buyers/store';
 import { type OrderData, orderData } from '../../orders/event';
-import type { Order, OrderState } from '../../orders/order';
+import type { Order } from '../../orders/order';
 import { changeOrder } from '../../orders/store';
 import type { AdminContext } from '../context';
 import { type OrderFilter, selectOrders } from './select';
 
-export type ExportedOrder = OrderData & { status: OrderState };
+export type ExportedOrder = OrderData;
 
 export interface OrderExport {
   /** Oldest first, with buyer details. */
@@ -20,7 +20,7 @@ export async function exportOrders(context: AdminContext, filter: OrderFilter): 
   for await (const order of selectOrders(context, filter)) {
     if (order.paidAt === undefined) continue;
     orders.push(order);
-    exported.push({ status: order.state, ...orderData(order, await readBuyerDetails(context, order)) });
+    exported.push(orderData(order, await readBuyerDetails(context, order)));
   }
   return { exported: exported.reverse(), orders };
 }

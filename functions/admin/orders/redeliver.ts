@@ -1,4 +1,4 @@
-import { withEventsRequeued } from '../../jobs/deliver-events';
+import { pendingDelivery, withDelivery } from '../../orders/delivery';
 import { enqueueOrder } from '../../orders/deps';
 import type { Order, OrderEvent } from '../../orders/order';
 import { changeOrder, merchantOrders } from '../../orders/store';
@@ -21,7 +21,7 @@ async function queueAgain(
   const ids = order.events.filter(isWanted).map(({ id }) => id);
   if (ids.length === 0) return [];
   await changeOrder(context.orders, order, (current) =>
-    withEventsRequeued(current, ids, context.clock.now()),
+    withDelivery(current, ids, 'webhook', pendingDelivery(context.clock.now())),
   );
   await enqueueOrder(context, order);
   return ids;
@@ -41,9 +41,9 @@ export async function redeliverUndelivered(context: AdminContext): Promise<strin
   requireWebhook(context);
   const queued: string[] = [];
   for await (const order of merchantOrders(context.orders, context.merchant.merchantKey)) {
-    // What was held for export and then exported has been collected.
-    const isOwed = ({ delivery: { state }, at }: OrderEvent): boolean =>
-      state !== 'delivered' && !(state === 'held' && at <= (order.exportedAt ?? 0));
+    // An event that was never for the webhook has been collected once it is exported.
+    const isOwed = ({ deliveries }: OrderEvent): boolean =>
+      (deliveries.webhook ?? deliveries.export)?.state !== 'delivered';
     queued.push(...(await queueAgain(context, order, isOwed)));
   }
   return queued;

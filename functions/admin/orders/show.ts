@@ -5,7 +5,7 @@ import type { Order } from '../../orders/order';
 import { isoTime } from '../../platform/clock';
 import type { AdminContext } from '../context';
 import { requireOrder } from './select';
-import { type OrderSummary, summariseOrder } from './summary';
+import { type OrderSummary, summariseOrder, webhookState } from './summary';
 
 export interface OrderDetails {
   order: Order;
@@ -35,13 +35,17 @@ export function orderDetailsJson({ order, summary, buyer }: OrderDetails): objec
     buyer,
     attempts: order.attempts.map((attempt) => ({ ...attempt, startedAt: isoTime(attempt.startedAt) })),
     refunds: order.refunds,
-    events: order.events.map(({ id, type, reason, at, delivery: { state, attempts, lastResult } }) => ({
-      id,
-      type,
-      reason,
-      at: isoTime(at),
-      delivery: { state, attempts, lastResult },
-    })),
+    events: order.events.map((event) => {
+      const { id, type, reason, at } = event;
+      const deliveries = Object.fromEntries(
+        Object.entries(event.deliveries).map(([name, { state, attempts, lastResult }]) => [
+          name,
+          { state, attempts, lastResult },
+        ]),
+      );
+      const delivery = deliveries.webhook ?? { state: webhookState(event), attempts: 0 };
+      return { id, type, reason, at: isoTime(at), delivery, deliveries };
+    }),
     history: order.history.map((entry) => ({ ...entry, at: isoTime(entry.at) })),
   };
 }

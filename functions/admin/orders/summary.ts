@@ -1,4 +1,10 @@
-import { type AttentionReason, type LinkStatus, linkStatus, type Order } from '../../orders/order';
+import {
+  type AttentionReason,
+  type LinkStatus,
+  linkStatus,
+  type Order,
+  type OrderEvent,
+} from '../../orders/order';
 import { isoTime } from '../../platform/clock';
 
 export interface OrderSummary {
@@ -14,10 +20,19 @@ export interface OrderSummary {
   attention: AttentionReason[];
 }
 
+/** `held`: the merchant has no webhook, so the event waits for an export. */
+export function webhookState({
+  deliveries,
+  routed,
+}: OrderEvent): 'pending' | 'delivered' | 'failed' | 'held' {
+  return deliveries.webhook?.state ?? (routed ? 'held' : 'pending');
+}
+
 function handOffOf({ deliveredAt, exportedAt, events }: Order): OrderSummary['handOff'] {
   if (deliveredAt !== undefined) return 'delivered';
   if (exportedAt !== undefined) return 'exported';
-  return events.find(({ type }) => type === 'order.paid')?.delivery.state ?? null;
+  const paid = events.find(({ type }) => type === 'order.paid');
+  return paid ? webhookState(paid) : null;
 }
 
 export function summariseOrder(order: Order, now: number): OrderSummary {

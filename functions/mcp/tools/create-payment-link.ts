@@ -40,7 +40,8 @@ export const createPaymentLink = defineTool({
     linkStatus: linkStatusSchema,
     nextStep: nextStepField,
   }),
-  annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: true },
+  // It can cancel an earlier link at PayU, which cannot be undone.
+  annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
   invoking: 'Creating your payment link…',
   invoked: 'Created your payment link',
 

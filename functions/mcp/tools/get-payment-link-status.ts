@@ -14,6 +14,8 @@ export const getPaymentLinkStatus = defineTool({
   annotations: { readOnlyHint: true, destructiveHint: false, openWorldHint: true },
   invoking: 'Checking the payment…',
   invoked: 'Checked the payment',
+  textOnly: true,
+  whileSuspended: true,
 
   run: async (context, { invoiceNumber }) =>
     orderStatusAnswer(context, await checkOrder(context, invoiceNumber, 'poll')),

@@ -25,6 +25,7 @@ export const getStoreInfo = defineTool({
   annotations: READS_THE_SHOP,
   invoking: 'Looking up the shop…',
   invoked: 'Looked up the shop',
+  textOnly: true,
 
   async run({ merchant, catalogReader }) {
     const { name, logoUrl, support, privacyPolicyUrl, catalog } = merchant;

@@ -12,7 +12,8 @@ export const submitBuyerDetails = defineTool({
     "Use this only from the widget's form, never from the conversation. It stores the buyer's details encrypted. Other details on a filled buyerRef cancel its open link and return a new buyerRef.",
   input: buyerDetailsSchema.extend({ buyerRef: buyerRefField.optional() }),
   output: z.object({ buyerRef: z.string(), expiresAt: z.string() }),
-  annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
+  // It can cancel an earlier link at PayU, which cannot be undone.
+  annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
   invoking: 'Saving your details…',
   invoked: 'Saved your details',
   widgetOnly: true,

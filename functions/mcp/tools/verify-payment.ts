@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { checkOrder } from '../../checkout/payment-status';
-import { linkStatus, type Order } from '../../orders/order';
+import { linkStatus, type Order, refundedOfTotal } from '../../orders/order';
 import { isoTime } from '../../platform/clock';
 import { ShopError } from '../../platform/errors';
 import { formatMoney } from '../../platform/money';
-import { linkStatusSchema, nextStepFor } from '../order-status';
+import { linkStatusSchema, nextStepFor, refundsOf, refundsSchema, withRefundNews } from '../order-status';
 import { invoiceNumberField, nextStepField } from '../shared-fields';
 import { defineTool } from '../tool';
 
@@ -31,6 +31,12 @@ function verdictOn(order: Order, now: number): z.output<typeof verdictSchema> {
   };
 }
 
+function stepWhenPaid(order: Order): string {
+  return refundedOfTotal(order, ['requested', 'pending', 'succeeded']) === order.bill.total
+    ? 'The whole order is being refunded, so do not say that it will be sent.'
+    : 'Confirm the order, and give its number.';
+}
+
 export const verifyPayment = defineTool({
   name: 'verifyPayment',
   title: 'Verify the payment',
@@ -45,12 +51,15 @@ export const verifyPayment = defineTool({
     linkStatus: linkStatusSchema,
     amount: z.int(),
     currency: z.string(),
+    ...refundsSchema.shape,
     verifiedAt: z.string(),
     nextStep: nextStepField,
   }),
   annotations: { readOnlyHint: true, destructiveHint: false, openWorldHint: true },
   invoking: 'Verifying with PayU…',
   invoked: 'Asked PayU about the payment',
+  textOnly: true,
+  whileSuspended: true,
 
   async run(context, { merchantTransactionId, invoiceNumber = merchantTransactionId }) {
     if (!invoiceNumber || invoiceNumber !== (merchantTransactionId ?? invoiceNumber)) {
@@ -60,8 +69,12 @@ export const verifyPayment = defineTool({
     const { bill } = order;
     const now = context.clock.now();
     const verdict = verdictOn(order, now);
-    const nextStep =
-      verdict.status === 'success' ? 'Confirm the order, and give its number.' : nextStepFor(order, now);
+    const nextStep = withRefundNews(
+      order,
+      verdict.status === 'success'
+        ? stepWhenPaid(order)
+        : nextStepFor(order, now, context.merchant.status === 'active'),
+    );
     return {
       data: {
         ...verdict,
@@ -69,6 +82,7 @@ export const verifyPayment = defineTool({
         linkStatus: linkStatus(order, now),
         amount: bill.total,
         currency: bill.currency,
+        ...refundsOf(order),
         verifiedAt: isoTime(order.checkedAt ?? now),
         nextStep,
       },

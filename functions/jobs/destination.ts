@@ -1,0 +1,31 @@
+import type { BuyerStore } from '../buyers/store';
+import type { Merchant } from '../merchants/merchant';
+import type { OrderDeps } from '../orders/deps';
+import type { DestinationName, Order, OrderEvent } from '../orders/order';
+import type { GuardedFetch } from '../platform/guarded-fetch';
+
+export interface DeliveryDeps extends OrderDeps, BuyerStore {
+  fetch: GuardedFetch;
+}
+
+export interface DeliveryResult {
+  ok: boolean;
+  /** For the operator. It never quotes the other side's reply, which could echo the buyer's details. */
+  summary: string;
+  retryAfterMs?: number;
+}
+
+/** A place that the order worker sends events to. Each event goes at least once, so `send` must bear a repeat. */
+export interface Destination {
+  name: DestinationName;
+  /** The longest that `send` takes. */
+  timeoutMs: number;
+  /** The last repeats. The first must exceed `timeoutMs`, since setting the next attempt's time claims this one. */
+  retryDelaysMs: [number, ...number[]];
+  retryForMs: number;
+  /** Asked when the event is routed, and again before each attempt. */
+  wants(merchant: Merchant, event: OrderEvent): boolean;
+  send(deps: DeliveryDeps, merchant: Merchant, order: Order, event: OrderEvent): Promise<DeliveryResult>;
+  /** What else to store with a success. It must be pure. */
+  onDelivered?(order: Order, event: OrderEvent, now: number): Order;
+}

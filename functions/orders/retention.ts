@@ -1,0 +1,35 @@
+import type { Merchant } from '../merchants/merchant';
+import { DAY } from '../platform/clock';
+import type { Order } from './order';
+
+export const DEFAULT_RETENTION_DAYS = 30;
+const UNCOLLECTED_RETENTION_DAYS = 365;
+
+/** The terms that an order keeps from when it was placed. */
+export function retentionOf({ handoff }: Merchant): Pick<Order, 'retentionDays' | 'webhookOnly'> {
+  return { retentionDays: handoff.retentionDays, webhookOnly: handoff.webhookUrl !== undefined };
+}
+
+const retentionMs = ({ retentionDays }: Order, defaultDays = DEFAULT_RETENTION_DAYS): number =>
+  (retentionDays ?? defaultDays) * DAY;
+
+/** For an unpaid order, this holds only once PayU has confirmed that no attempt is pending. */
+export function detailsNeededUntil(order: Order): number {
+  const { paidAt, deliveredAt = Infinity, exportedAt = Infinity } = order;
+  if (paidAt === undefined) return (order.closedAt ?? order.expiresAt) + DAY;
+  if (order.webhookOnly && deliveredAt < Infinity) return deliveredAt + DAY;
+  const collectedAt = Math.min(deliveredAt, exportedAt);
+  if (collectedAt < Infinity) return collectedAt + retentionMs(order);
+  // A refunded order has no parcel waiting for its address.
+  return paidAt + retentionMs(order, order.state === 'paid' ? UNCOLLECTED_RETENTION_DAYS : undefined);
+}
+
+/** How long an unpaid order's details wait for PayU to answer. */
+export function unpaidDetailsLimit(order: Order): number {
+  return order.expiresAt + retentionMs(order);
+}
+
+/** When to raise the alarm for an order paid at `paidAt` that the merchant has not collected. */
+export function firstReminderAt(order: Order, paidAt: number): number {
+  return paidAt + retentionMs(order) / 4;
+}
