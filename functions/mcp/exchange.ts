@@ -54,13 +54,13 @@ export async function exchange(
     );
   }
   // With no session, a notification or a response has nothing to act on.
-  if (method === undefined || !('id' in message)) return { statusCode: 202 };
+  if (!('method' in message && 'id' in message)) return { statusCode: 202 };
 
   // A tool checks its own arguments, whatever they are, and answers in our envelope.
   const { arguments: toolArguments, ...params } = message.params ?? {};
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
   const reply = new Promise<JSONRPCMessage>((resolve) => (ours.onmessage = resolve));
-  await createServer(context, method, toolArguments).connect(theirs);
+  await createServer(context, message.method, toolArguments).connect(theirs);
   await ours.send({ ...message, params });
-  return jsonResponse(200, withPlainError(await reply, method));
+  return jsonResponse(200, withPlainError(await reply, message.method));
 }

@@ -157,7 +157,13 @@ export function isOwedToMerchant({ deliveries }: OrderEvent): boolean {
   return deliveries.webhook?.state !== 'delivered' && deliveries.export?.state !== 'delivered';
 }
 
+/** When the merchant first had the paid order, if it has. */
+export function collectedAt({ deliveredAt = Infinity, exportedAt = Infinity }: Order): number | undefined {
+  const first = Math.min(deliveredAt, exportedAt);
+  return first < Infinity ? first : undefined;
+}
+
 /** Paid, and neither acknowledged by the merchant's endpoint nor exported. */
 export function isUndelivered(order: Order): boolean {
-  return order.state === 'paid' && order.deliveredAt === undefined && order.exportedAt === undefined;
+  return order.state === 'paid' && collectedAt(order) === undefined;
 }

@@ -1,6 +1,6 @@
 import type { Merchant } from '../merchants/merchant';
 import { DAY } from '../platform/clock';
-import type { Order } from './order';
+import { collectedAt, type Order } from './order';
 
 export const DEFAULT_RETENTION_DAYS = 30;
 const UNCOLLECTED_RETENTION_DAYS = 365;
@@ -15,11 +15,11 @@ const retentionMs = ({ retentionDays }: Order, defaultDays = DEFAULT_RETENTION_D
 
 /** For an unpaid order, this holds only once PayU has confirmed that no attempt is pending. */
 export function detailsNeededUntil(order: Order): number {
-  const { paidAt, deliveredAt = Infinity, exportedAt = Infinity } = order;
+  const { paidAt, deliveredAt } = order;
   if (paidAt === undefined) return (order.closedAt ?? order.expiresAt) + DAY;
-  if (order.webhookOnly && deliveredAt < Infinity) return deliveredAt + DAY;
-  const collectedAt = Math.min(deliveredAt, exportedAt);
-  if (collectedAt < Infinity) return collectedAt + retentionMs(order);
+  if (order.webhookOnly && deliveredAt !== undefined) return deliveredAt + DAY;
+  const collected = collectedAt(order);
+  if (collected !== undefined) return collected + retentionMs(order);
   // A refunded order has no parcel waiting for its address.
   return paidAt + retentionMs(order, order.state === 'paid' ? UNCOLLECTED_RETENTION_DAYS : undefined);
 }
