@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { App, Validations } from 'aws-cdk-lib';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { InputError } from '../functions/platform/errors';
-import { bundleFunctions, ChatshopStack, type StageFile } from '../lib';
+import { ChatshopStack, type StageFile } from '../lib';
+import { bundleFunctions } from '../lib/bundle';
 import { readJsonFile } from './json-file';
 
 const STAGES = join(import.meta.dirname, '../stages');

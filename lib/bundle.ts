@@ -1,15 +1,19 @@
-import { copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { build, type Metafile } from 'esbuild';
-import { mapValues } from '../functions/platform/collections';
+import { build, type BuildOptions, type Metafile } from 'esbuild';
 import { type FunctionName, FUNCTIONS } from '../functions/platform/topology';
 import { buildWidget } from '../widget/build';
+import { type Bundles, bundlesIn, WIDGET_FILE } from './bundle-layout';
 import { entriesOf } from './names';
+import { ROOT } from './paths';
 
-export const HANDLER = 'index.handler';
-export const WIDGET_FILE = 'widget.html';
-
-const ROOT = join(import.meta.dirname, '..');
+/**
+ * Files and folders that a module reads at run time, relative to that module.
+ * They are copied beside every bundle that includes the module, where `import.meta.dirname` or `__dirname` finds them.
+ */
+const FILES_BESIDE_BUNDLE: Record<string, string[]> = {
+  'node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.js': ['node-sqlite3-wasm.wasm'],
+};
 
 /** CommonJS dependencies expect these three. Every chunk sits in the same folder, so they agree. */
 const COMMONJS_GLOBALS = [
@@ -18,11 +22,25 @@ const COMMONJS_GLOBALS = [
   '__filename=import.meta.filename,__dirname=import.meta.dirname;',
 ].join('');
 
-/** Drivers try these and do without. One built on this machine would not run on Lambda's. */
+/** Optional in the drivers that use them. An add-on compiled here would not run on Lambda. */
 const NATIVE_ADDONS = ['*.node', 'cpu-features', 'pg-native', 'kerberos', 'snappy', '@mongodb-js/zstd'];
 
+async function copyFilesBesideBundle({ inputs }: Metafile, folder: string): Promise<void> {
+  for (const [module, files] of Object.entries(FILES_BESIDE_BUNDLE)) {
+    const path = Object.keys(inputs).find((input) => input.endsWith(module));
+    if (!path) continue;
+    for (const file of files) {
+      await cp(resolve(ROOT, path, '..', file), join(folder, basename(file)), { recursive: true });
+    }
+  }
+}
+
 /** Replaces `folder` with one bundle per entry, named by its key, and says what went into them. */
-export async function bundleEntries(entryPoints: Record<string, string>, folder: string): Promise<Metafile> {
+export async function bundleEntries(
+  entryPoints: Record<string, string>,
+  folder: string,
+  { external = [], plugins }: Pick<BuildOptions, 'external' | 'plugins'> = {},
+): Promise<Metafile> {
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true });
   const { metafile } = await build({
@@ -34,20 +52,17 @@ export async function bundleEntries(entryPoints: Record<string, string>, folder:
     platform: 'node',
     target: 'node20',
     format: 'esm',
-    // A dynamic import becomes a file of its own, which a cold start does not parse. One of a CommonJS
-    // package then has only `default`, so import such a package from a module of ours that is loaded lazily.
+    // Each dynamic import becomes its own file, so a cold start does not parse it. A dynamically imported
+    // CommonJS package exports only `default`, so import it statically from a lazily loaded module of ours.
     splitting: true,
     minify: true,
     mainFields: ['module', 'main'],
-    external: NATIVE_ADDONS,
+    external: [...NATIVE_ADDONS, ...external],
+    plugins,
     banner: { js: COMMONJS_GLOBALS },
     metafile: true,
   });
-
-  // The SQLite binding looks for its WebAssembly beside itself.
-  const binding = Object.keys(metafile.inputs).find((path) => path.endsWith('/node-sqlite3-wasm.js'));
-  const wasm = binding && resolve(ROOT, binding.replace(/js$/, 'wasm'));
-  if (wasm) await copyFile(wasm, join(folder, basename(wasm)));
+  await copyFilesBesideBundle(metafile, folder);
   return metafile;
 }
 
@@ -60,12 +75,9 @@ export async function bundleFunction(name: FunctionName, folder: string): Promis
   return metafile;
 }
 
-/** Each function's folder. */
-export type Bundles = Record<FunctionName, string>;
-
-/** Bundles every function into `<parent>/<name>`, with esbuild's account of it in `<name>.meta.json`. */
+/** Bundles every function from source into `<parent>/<name>`, with esbuild's metafile in `<name>.meta.json`. */
 export async function bundleFunctions(parent: string): Promise<Bundles> {
-  const bundles = mapValues(FUNCTIONS, (_spec, name) => resolve(parent, name));
+  const bundles = bundlesIn(parent);
   await Promise.all(
     entriesOf(bundles).map(async ([name, folder]) =>
       writeFile(`${folder}.meta.json`, JSON.stringify(await bundleFunction(name, folder))),

@@ -7,7 +7,7 @@ import { Construct } from 'constructs';
 import { mapValues } from '../functions/platform/collections';
 import { type FunctionName, FUNCTIONS, QUEUES } from '../functions/platform/topology';
 import { createFunctionRole } from './access';
-import { type Bundles, HANDLER } from './bundle';
+import { type Bundles, HANDLER } from './bundle-layout';
 import { stageName } from './names';
 import { environmentOf, type Settings } from './settings';
 import type { Stage } from './stage-config';

@@ -4,7 +4,7 @@ import { PAYU_ENDPOINTS } from '../functions/payu/endpoints';
 import { mapValues, sum } from '../functions/platform/collections';
 import { InputError } from '../functions/platform/errors';
 import { type FunctionName, FUNCTIONS, type Setting } from '../functions/platform/topology';
-import { WIDGET_FILE } from './bundle';
+import { WIDGET_FILE } from './bundle-layout';
 import { secretPrefix, stageName } from './names';
 import type { Queues } from './queues';
 import type { Stage } from './stage-config';

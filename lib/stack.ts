@@ -7,7 +7,7 @@ import { FUNCTIONS } from '../functions/platform/topology';
 import { arnsOf, createOperatorPolicy } from './access';
 import { createAlarms } from './alarms';
 import { addRoutes, createApi } from './api';
-import type { Bundles } from './bundle';
+import { type Bundles, PREBUILT_BUNDLES } from './bundle-layout';
 import { createChangeStreams } from './change-streams';
 import { createDashboard } from './dashboard';
 import { createFunctions, type Functions } from './functions';
@@ -21,8 +21,8 @@ import { createStorage, type Storage } from './storage';
 export interface ChatshopStackProps extends Omit<StackProps, 'env' | 'stackName'> {
   stage: string;
   config: StageFile;
-  /** From `bundleFunctions`, which a constructor cannot wait for. */
-  bundles: Bundles;
+  /** Each function's code. By default, the bundles that ship in the package. */
+  bundles?: Bundles;
 }
 
 /** One stage. The `chatshop` command finds it by its name, `chatshop-<stage>`, and its `Settings` output. */
@@ -34,7 +34,10 @@ export class ChatshopStack extends Stack {
   readonly alarmTopic: Topic;
   readonly operatorPolicy: ManagedPolicy;
 
-  constructor(scope: Construct, { stage: name, config, bundles, ...props }: ChatshopStackProps) {
+  constructor(
+    scope: Construct,
+    { stage: name, config, bundles = PREBUILT_BUNDLES, ...props }: ChatshopStackProps,
+  ) {
     const stage = parseStage(name, config);
     super(scope, stageName(stage), {
       description: `chatshop, stage ${name}`,

@@ -11,10 +11,8 @@ function isInstalled([name, version]) {
 }
 
 const { dependencies, devDependencies } = readJson('package.json');
-// An installed copy has no lockfile, and npm has already placed its dependencies.
-const isCheckout = existsSync(new URL('package-lock.json', root));
 
-if (isCheckout && !Object.entries({ ...dependencies, ...devDependencies }).every(isInstalled)) {
+if (!Object.entries({ ...dependencies, ...devDependencies }).every(isInstalled)) {
   console.error('Installing dependencies, once. This takes about a minute.');
   // npm's output goes to stderr, so a command's --json output stays clean.
   const npm = spawnSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error', {

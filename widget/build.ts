@@ -1,10 +1,11 @@
-import { build } from 'esbuild';
+import { join } from 'node:path';
+import { build, type Metafile } from 'esbuild';
 
 /** The widget as one HTML document. It is the same for every merchant, since hosts cache it by URI. */
-export async function buildWidget(): Promise<string> {
-  const { outputFiles } = await build({
-    absWorkingDir: import.meta.dirname,
-    entryPoints: { script: 'main.tsx', styles: 'styles/index.css' },
+export async function bundleWidget(): Promise<{ html: string; metafile: Metafile }> {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: join(import.meta.dirname, '..'),
+    entryPoints: { script: 'widget/main.tsx', styles: 'widget/styles/index.css' },
     outdir: 'out',
     write: false,
     bundle: true,
@@ -13,14 +14,21 @@ export async function buildWidget(): Promise<string> {
     format: 'iife',
     target: ['chrome111', 'safari16.4', 'firefox115'],
     tsconfigRaw: { compilerOptions: { jsxFactory: 'h', jsxFragmentFactory: 'Fragment' } },
-    inject: ['jsx.ts'],
+    inject: ['widget/jsx.ts'],
     legalComments: 'none',
+    metafile: true,
   });
   const output = (extension: string): string =>
     outputFiles.flatMap((file) => (file.path.endsWith(extension) ? [file.text.trim()] : [])).join('');
-  return [
+  const html = [
     '<!doctype html><html lang="en"><head><meta charset="utf-8">',
     '<meta name="viewport" content="width=device-width,initial-scale=1"><title>Shop</title>',
     `<style>${output('.css')}</style></head><body><script>${output('.js')}</script></body></html>`,
   ].join('');
+  return { html, metafile };
+}
+
+/** In the package, `scripts/build.ts` replaces this with its result. */
+export async function buildWidget(): Promise<string> {
+  return (await bundleWidget()).html;
 }

@@ -1,6 +1,5 @@
-import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
 import { ASSETS_PATH, type ShopChoice, SHOPS_PATH } from './addresses';
+import { buildDemoPage } from './build';
 
 const PAGE = `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -10,20 +9,8 @@ const PAGE = `<!doctype html>
 
 let assets: Promise<Map<string, string>> | undefined;
 
-async function bundle(): Promise<Map<string, string>> {
-  const { outputFiles } = await build({
-    absWorkingDir: fileURLToPath(new URL('browser', import.meta.url)),
-    entryPoints: ['main.tsx', 'styles.css'],
-    outdir: 'out',
-    write: false,
-    bundle: true,
-    minify: true,
-    // The bridge's transport logs every message, the buyer form's included.
-    pure: ['console.debug'],
-    jsx: 'automatic',
-    jsxImportSource: 'preact',
-  });
-  return new Map(outputFiles.map(({ path, text }) => [path.replace(/.*[\\/]/, ASSETS_PATH), text]));
+async function loadAssets(): Promise<Map<string, string>> {
+  return new Map(Object.entries(await buildDemoPage()).map(([name, text]) => [ASSETS_PATH + name, text]));
 }
 
 function reply(body: string, type: string): Response {
@@ -47,6 +34,6 @@ export async function serveDemoPage(
     return Response.json((await readShops()).map(({ merchantKey, name }) => ({ merchantKey, name })));
   }
   if (!pathname.startsWith(ASSETS_PATH)) return undefined;
-  const asset = (await (assets ??= bundle())).get(pathname);
+  const asset = (await (assets ??= loadAssets())).get(pathname);
   return asset === undefined ? undefined : reply(asset, pathname.endsWith('.css') ? 'css' : 'javascript');
 }

@@ -1,4 +1,5 @@
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
+import { ROOT } from '../../lib/paths';
 import type { LocalMerchantFile } from '../install-merchant';
 import { PICTURES_PATH } from './pictures/serve';
 
@@ -10,7 +11,7 @@ export interface Shop {
   logo?: string;
 }
 
-const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
+const demoFile = (name: string): string => join(ROOT, 'local/demo', name);
 
 const pushedFeed = {
   source: { kind: 'feed', channel: 'push' },
@@ -19,7 +20,7 @@ const pushedFeed = {
 
 export const DEMO_SHOPS: Shop[] = [
   {
-    feed: beside('demo.csv'),
+    feed: demoFile('demo.csv'),
     logo: 'logo-brick-bean.svg',
     file: {
       merchantKey: 'demo',
@@ -67,7 +68,7 @@ export const DEMO_SHOPS: Shop[] = [
     },
   },
   {
-    feed: beside('demo2.csv'),
+    feed: demoFile('demo2.csv'),
     logo: 'logo-indigo-drop.svg',
     file: {
       merchantKey: 'demo2',

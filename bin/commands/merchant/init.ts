@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { dirname, relative, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { dirname, join, relative, sep } from 'node:path';
 import { isPushed } from '../../../functions/merchants/config/catalog-capabilities';
 import { parseMerchant } from '../../../functions/merchants/merchant';
 import { InputError } from '../../../functions/platform/errors';
+import { ROOT } from '../../../lib/paths';
 import { print } from '../terminal';
 import { createInterview, type Interview } from './interview';
 import { withQuestions } from './prompts';
 import { askSource } from './source-questions';
 
-const SCHEMA_FILE = fileURLToPath(new URL('../../../merchant.schema.json', import.meta.url));
+const SCHEMA_FILE = join(ROOT, 'merchant.schema.json');
 
 export interface InitOptions {
   key?: string;
