@@ -12,6 +12,10 @@ import { bundleDemoPage } from '../local/demo-page/build';
 import { bundleWidget } from '../widget/build';
 import { licenceNotices } from './licence-notices';
 
+// A git install runs `prepare` twice: after installing this project's dependencies, and again to pack it.
+// npm sets these variables so that only the first run matches. That build would be thrown away.
+if (process.env._PACOTE_NO_PREPARE_ && !process.env.npm_package_resolved) process.exit();
+
 const manifest = JSON.parse(await readFile(join(ROOT, 'package.json'), 'utf8')) as Record<string, object>;
 /** npm installs these beside the package. Everything else is bundled. */
 const external = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
