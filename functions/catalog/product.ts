@@ -3,6 +3,13 @@ import * as z from 'zod';
 /** As JSON. A product is one DynamoDB item, which holds 400 KB. */
 export const MAX_PRODUCT_BYTES = 350 * 1024;
 
+/** A variant that lacks one of these has its product's. */
+const taxAndWeight = {
+  taxRatePercent: z.number().optional(),
+  hsn: z.string().optional().describe('The HSN or SAC code for GST.'),
+  weightGrams: z.int().optional(),
+};
+
 const variantSchema = z.object({
   id: z.string(),
   name: z.string(),
@@ -12,6 +19,7 @@ const variantSchema = z.object({
   stockQuantity: z.int().optional(),
   imageUrl: z.string().optional(),
   options: z.record(z.string(), z.string()).optional().describe('Such as {"Size": "M", "Colour": "Red"}.'),
+  ...taxAndWeight,
 });
 
 export const productSchema = z.object({
@@ -29,12 +37,23 @@ export const productSchema = z.object({
   metadata: z.record(z.string(), z.string()),
   sku: z.string().optional(),
   stockQuantity: z.int().optional(),
-  taxRatePercent: z.number().optional(),
+  variantName: z.string().optional().describe('With no variants, the one size or colour that it comes in.'),
+  ...taxAndWeight,
 });
 
 /** As sold at one moment. Text that the source lacks is "". */
 export type Product = z.output<typeof productSchema>;
 export type Variant = z.output<typeof variantSchema>;
+
+export type TaxAndWeight = Pick<Product, keyof typeof taxAndWeight>;
+
+export function taxAndWeightOf(product: TaxAndWeight, variant?: TaxAndWeight): TaxAndWeight {
+  return {
+    taxRatePercent: variant?.taxRatePercent ?? product.taxRatePercent,
+    hsn: variant?.hsn ?? product.hsn,
+    weightGrams: variant?.weightGrams ?? product.weightGrams,
+  };
+}
 
 /** Holds from `startsAt` up to, but not including, `endsAt`. */
 export interface Sale {

@@ -5,7 +5,13 @@ import type { CatalogProduct } from '../catalog/product';
  * the position of an item in a list. Products may repeat an id; the first one wins.
  */
 export type CatalogEntry =
-  | { kind: 'product'; row: number; product: CatalogProduct }
+  | {
+      kind: 'product';
+      row: number;
+      product: CatalogProduct;
+      /** The source says nothing of its stock, so a delta keeps what is stored. */
+      stockUnstated?: true;
+    }
   | { kind: 'skipped'; row: number; reason: string; id?: string }
   | { kind: 'deleted'; row: number; id: string };
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Product } from '../catalog/product';
+import { type Product, taxAndWeightOf } from '../catalog/product';
 import { ShopError } from '../platform/errors';
 
 export const MAX_CART_LINES = 50;
@@ -26,6 +26,7 @@ export interface ChosenItem extends CartItem {
   variantName?: string;
   sku?: string;
   unitPrice: number;
+  taxRatePercent?: number;
 }
 
 /** One line per product and variant, so that stock is checked against the whole quantity. */
@@ -81,7 +82,14 @@ function choose(item: CartItem, product: Product | undefined, field: string): Ch
       { field },
     );
   }
-  return { ...item, product, variantName: variant?.name, sku: sku ?? product.sku, unitPrice: price };
+  return {
+    ...item,
+    product,
+    variantName: variant?.name ?? product.variantName,
+    sku: sku ?? product.sku,
+    unitPrice: price,
+    taxRatePercent: taxAndWeightOf(product, variant).taxRatePercent,
+  };
 }
 
 /** Finds each line's price in the products, and refuses what cannot be ordered. */

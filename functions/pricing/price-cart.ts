@@ -27,7 +27,7 @@ function taxOn(amount: number, ratePercent: number, included: boolean): number {
 
 function toLine({ tax }: Merchant, { product, ...item }: ChosenItem): BillLine {
   const lineTotal = item.unitPrice * item.quantity;
-  const taxRatePercent = product.taxRatePercent ?? tax.defaultRatePercent;
+  const taxRatePercent = item.taxRatePercent ?? tax.defaultRatePercent;
   return {
     ...item,
     name: product.name,

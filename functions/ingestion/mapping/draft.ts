@@ -1,3 +1,4 @@
+import type { TaxAndWeight } from '../../catalog/product';
 import type { MappingSettings } from '../../merchants/config/mapping';
 import type { ReadContext } from '../entry';
 
@@ -5,7 +6,7 @@ import type { ReadContext } from '../entry';
 export type PriceValue = string | number;
 
 /** What can be bought, as the source states it. "" and undefined both mean absent. */
-export interface OfferDraft {
+export interface OfferDraft extends TaxAndWeight {
   row: number;
   /** Why the source says this is not for sale, as a sentence. */
   skip?: string;
@@ -29,7 +30,7 @@ export interface OfferDraft {
   options?: Record<string, string>;
 }
 
-/** Plain JSON, from any source. With variants, its own prices and stock are not used: nothing is inherited. */
+/** Plain JSON, from any source. With variants, its own prices and stock are not used: only tax and weight are inherited. */
 export interface ProductDraft extends OfferDraft {
   deleted?: boolean;
   /** Plain text or HTML. */
@@ -37,9 +38,10 @@ export interface ProductDraft extends OfferDraft {
   /** The widest first. */
   categoryPath?: string[];
   unit?: string;
-  taxRatePercent?: number;
   metadata?: Record<string, string>;
   variants?: OfferDraft[];
+  /** One count for all the variants that have none of their own. */
+  sharedStockQuantity?: number;
   /** Any other date of the record, as evidence of the order of day and month. */
   otherDate?: string;
 }

@@ -55,7 +55,9 @@ function inherit(variant: MappedRow, parent: ProductDraft): OfferDraft {
     currency: variant.currency || parent.currency,
     inStock:
       variant.inStock ??
-      (variant.stockQuantity === undefined ? (parent.inStock ?? parent.stockQuantity !== 0) : undefined),
+      (variant.stockQuantity === undefined
+        ? (parent.inStock ?? (parent.stockQuantity === undefined ? undefined : parent.stockQuantity > 0))
+        : undefined),
     skip: variant.deleted ? 'It is deleted.' : variant.skip,
   };
 }

@@ -8,6 +8,7 @@ const ENTITY = /&(?:[a-z][a-z\d]{1,30}|#\d{1,7}|#x[\da-f]{1,6});/i;
 const CONTROLS = /[\p{Cc}\u00a0\u2028\u2029]+/gu;
 const CONTROLS_BUT_NEWLINE = /[^\P{Cc}\n\t]/gu;
 const MAX_URL_LENGTH = 2000;
+const MAX_NAME_LENGTH = 255;
 
 function withoutMarkup(text: string, timesLeft = 3): string {
   const hasTags = TAG.test(text);
@@ -25,6 +26,13 @@ export function plainText(text = ''): string {
 
 export function plainLine(text = ''): string {
   return text && withoutMarkup(text).replace(CONTROLS, ' ').trim();
+}
+
+/** A name, category or option. It is repeated in listings, carts and orders, so a runaway one is shortened. */
+export function plainName(text = ''): string {
+  const line = plainLine(text);
+  if (line.length <= MAX_NAME_LENGTH) return line;
+  return `${line.slice(0, MAX_NAME_LENGTH - 1).replace(/\p{Cs}$/u, '')}…`;
 }
 
 /** An http(s) URL, or "". */

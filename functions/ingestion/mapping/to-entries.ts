@@ -3,20 +3,21 @@ import {
   type CatalogProduct,
   type CatalogVariant,
   type Sale,
+  type TaxAndWeight,
 } from '../../catalog/product';
 import type { CatalogEntry } from '../entry';
 import { currencyStyle, isSignOf } from './currency-signs';
 import { readSaleTime } from './dates';
 import { isProblem, quoted, type OfferDraft, type Problem, type ProductDraft, type ReadRules } from './draft';
 import { readPrice } from './price';
-import { imageUrl, plainLine, plainText } from './text';
+import { imageUrl, plainLine, plainName, plainText } from './text';
 import { detached } from './values';
 
 /** Leaves room for keys and bookkeeping in DynamoDB's 400 KB item. */
 const MAX_ID_LENGTH = 255;
 const ROUNDED_BY_A_SPREADSHEET = /^\d(?:[.,]\d+)?E\+\d\d$/i;
 
-type Offer = Pick<CatalogVariant, 'price' | 'sale' | 'inStock' | 'stockQuantity' | 'sku'>;
+type Offer = Pick<CatalogVariant, 'price' | 'sale' | 'inStock' | 'stockQuantity' | 'sku'> & TaxAndWeight;
 
 function idProblem(id: string): string | undefined {
   if (id === '') return 'It has no id.';
@@ -38,6 +39,18 @@ function readSale(draft: OfferDraft, regularPrice: number, rules: ReadRules): Sa
   return { price, ...(startsAt !== undefined && { startsAt }), ...(endsAt !== undefined && { endsAt }) };
 }
 
+function wholeCount(count: number): number {
+  return Math.max(0, Math.floor(count));
+}
+
+function withTaxAndWeight(offer: Offer, { taxRatePercent, hsn, weightGrams = 0 }: TaxAndWeight): Offer {
+  if (taxRatePercent !== undefined) offer.taxRatePercent ??= taxRatePercent;
+  if (hsn) offer.hsn ??= hsn;
+  if (weightGrams > 0 && weightGrams < Number.MAX_SAFE_INTEGER)
+    offer.weightGrams ??= Math.max(1, Math.round(weightGrams));
+  return offer;
+}
+
 function readOffer(draft: OfferDraft, rules: ReadRules): Offer | Problem {
   if (draft.skip) return { problem: draft.skip };
   if (draft.price === undefined || draft.price === '') return { problem: 'It has no price.' };
@@ -52,19 +65,18 @@ function readOffer(draft: OfferDraft, rules: ReadRules): Offer | Problem {
   const sale = readSale(draft, price, rules);
   if (isProblem(sale)) return sale;
 
-  const quantity =
-    draft.stockQuantity === undefined ? undefined : Math.max(0, Math.floor(draft.stockQuantity));
+  const quantity = draft.stockQuantity === undefined ? undefined : wholeCount(draft.stockQuantity);
   const offer: Offer = { price, inStock: draft.inStock ?? quantity !== 0 };
   // A count that contradicts the stock status is not one that the shop keeps.
   if (Number.isSafeInteger(quantity) && offer.inStock === (quantity !== 0)) offer.stockQuantity = quantity;
   if (sale) offer.sale = sale;
   if (draft.sku) offer.sku = draft.sku;
-  return offer;
+  return withTaxAndWeight(offer, draft);
 }
 
-function plainValues(texts: Record<string, string> | undefined): Record<string, string> {
+function plainValues(texts: Record<string, string> | undefined, plain = plainName): Record<string, string> {
   const values: Record<string, string> = {};
-  for (const name in texts) if (texts[name]) values[name] = plainLine(texts[name]);
+  for (const name in texts) if (texts[name]) values[name] = plain(texts[name]);
   return values;
 }
 
@@ -77,7 +89,7 @@ function readVariant(draft: OfferDraft, rules: ReadRules): CatalogVariant | Prob
   if (isProblem(offer)) return offer;
   const options = plainValues(draft.options);
   const label = labelOf(options);
-  const name = plainLine(draft.name) || label;
+  const name = plainName(draft.name) || label;
   const id = draft.id || draft.sku || label || name;
   const problem = id && idProblem(id);
   if (problem) return { problem };
@@ -114,14 +126,21 @@ function readVariants(
   return { sold: toldApart([...sold.values()]), left };
 }
 
-function summary(variants: CatalogVariant[], sku: string | undefined): Offer {
+function summary(variants: CatalogVariant[], { sku, sharedStockQuantity }: ProductDraft): Offer {
   const [only] = variants;
+  const shared = sharedStockQuantity === undefined ? {} : { stockQuantity: wholeCount(sharedStockQuantity) };
   if (only && variants.length === 1) {
     const { id, name, imageUrl, options, ...offer } = only;
-    return { ...(sku && { sku }), ...offer };
+    return { ...(sku && { sku }), ...shared, ...offer };
   }
   const price = variants.reduce((lowest, variant) => Math.min(lowest, variant.price), Infinity);
-  return { price, inStock: variants.some((variant) => variant.inStock), ...(sku && { sku }) };
+  return { price, inStock: variants.some((variant) => variant.inStock), ...(sku && { sku }), ...shared };
+}
+
+/** The name that the source gave a variant, unless it only stands for "no options". */
+function ownName(variant: CatalogVariant | undefined, { variants = [] }: ProductDraft): string {
+  const isGiven = variant && variants.some(({ name }) => plainName(name) === variant.name);
+  return isGiven && !/^default(?: title)?$/i.test(variant.name) ? variant.name : '';
 }
 
 function assemble(
@@ -131,15 +150,15 @@ function assemble(
   variants: CatalogVariant[],
   rules: ReadRules,
 ): CatalogProduct {
-  const path = (draft.categoryPath ?? []).map((part) => plainLine(part)).filter(Boolean);
+  const path = (draft.categoryPath ?? []).map((part) => plainName(part)).filter(Boolean);
   const only = variants.length === 1 ? variants[0] : undefined;
-  // With no choice to offer, the shopper must still learn which size or colour this is.
-  const metadata = Object.assign(plainValues(draft.metadata), only?.options ?? plainValues(draft.options));
+  const options = only?.options ?? plainValues(draft.options);
+  const metadata = Object.assign(plainValues(draft.metadata, plainLine), options);
   if (only && ![id, only.sku, labelOf(only.options)].includes(only.id)) metadata.variantId = only.id;
   if (path.length > 2) metadata.categoryPath = path.join(' > ');
   const product: CatalogProduct = {
     id,
-    name: plainLine(draft.name),
+    name: plainName(draft.name),
     category: path[0] ?? '',
     subcategory: path[1] ?? '',
     currency: rules.currency.toLowerCase(),
@@ -147,13 +166,22 @@ function assemble(
       imageUrl(draft.imageUrl, rules.imageBaseUrl) ||
       (variants.find((each) => each.imageUrl)?.imageUrl ?? ''),
     description: plainText(draft.description),
-    unit: plainLine(draft.unit),
+    unit: plainName(draft.unit),
     variants: only ? [] : variants,
     metadata,
-    ...offer,
+    ...withTaxAndWeight(offer, draft),
   };
-  if (draft.taxRatePercent !== undefined) product.taxRatePercent = draft.taxRatePercent;
+  // With no choice to offer, the shopper must still learn which size or colour this is.
+  const variantName = variants.length > 1 ? '' : labelOf(options) || ownName(only, draft);
+  if (variantName && variantName !== product.name) product.variantName = variantName;
   return product;
+}
+
+function statesStock(draft: ProductDraft): boolean {
+  return (
+    (draft.inStock ?? draft.stockQuantity ?? draft.sharedStockQuantity) !== undefined ||
+    Boolean(draft.variants?.some(statesStock))
+  );
 }
 
 function roughLength(value: unknown): number {
@@ -197,11 +225,11 @@ export function toEntries(draft: ProductDraft, rules: ReadRules): CatalogEntry[]
   });
   if (sold.length === 0 && left.length > 0) return [skipped('None of its variants can be sold.'), ...leftOut];
 
-  const offer = sold.length > 0 ? summary(sold, draft.sku) : readOffer(draft, rules);
+  const offer = sold.length > 0 ? summary(sold, draft) : readOffer(draft, rules);
   if (isProblem(offer)) return [skipped(offer.problem)];
   const product = assemble(id, draft, offer, sold, rules);
   if (product.name === '') return [skipped('It has no name.')];
   if (isTooLarge(product))
     return [skipped(`It is over the limit of ${MAX_PRODUCT_BYTES / 1024} KB for one product.`)];
-  return [{ kind: 'product', row, product }, ...leftOut];
+  return [{ kind: 'product', row, product, ...(!statesStock(draft) && { stockUnstated: true }) }, ...leftOut];
 }

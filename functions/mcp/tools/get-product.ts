@@ -31,7 +31,13 @@ export const getProduct = defineTool({
     const variants = product.variants.map((variant) => `- ${offer(variant)} (variantId ${variant.id})`);
     return {
       data: { product },
-      text: [`${offer(product)} (id ${product.id})`, product.unit, product.description, ...variants]
+      text: [
+        `${offer(product)} (id ${product.id})`,
+        product.variantName,
+        product.unit,
+        product.description,
+        ...variants,
+      ]
         .filter(Boolean)
         .join('\n'),
     };
