@@ -1,6 +1,6 @@
+import type { Distribution } from './harness/statistics';
 import type { Details } from './measure';
 import type { Timing } from './measures/latency';
-import type { Spread } from './rig/statistics';
 
 const CEILINGS = {
   coldStartVsFloor: 1.3,
@@ -14,12 +14,12 @@ const CEILINGS = {
   loadErrors: 0,
 };
 
-/** The last two are harder forms of two of the others, and have no ceiling. */
+/** The last two are stricter variants of `warmSearchVsPlain` and `ingestVsParse`, and have no ceiling. */
 type Headlines = Record<keyof typeof CEILINGS | 'warmSearchVsPlainSharded' | 'shopifyIngestVsParse', number>;
 
 export const rounded = (value: number): number =>
   value >= 1000 ? Math.round(value) : Number(value.toPrecision(3));
-const ratio = (a: Spread, b: Spread): number => a.median / b.median;
+const ratio = (a: Distribution, b: Distribution): number => a.median / b.median;
 
 export function headlinesOf({ coldStartMs, warmSearch, purchase, reading, sync, load }: Details): Headlines {
   return {
@@ -42,20 +42,22 @@ function row(label: string, ...cells: (string | number)[]): string {
   return label.padEnd(44) + texts.join('');
 }
 
-function spreadRow(
+function distributionRow(
   label: string,
-  { median, p25, p75, p99, samples }: Spread,
+  { median, p25, p75, p99, samples }: Distribution,
   ownMs: number | '' = '',
 ): string {
   return row(label, median, `${rounded(p25)}–${rounded(p75)}`, samples >= 100 ? p99 : '', ownMs, samples);
 }
 
-const spreadRows = (title: string, spreads: Record<string, Spread>): string[] =>
-  Object.entries(spreads).map(([name, spread]) => spreadRow(`${title}: ${name}`, spread));
+const distributionRows = (title: string, distributions: Record<string, Distribution>): string[] =>
+  Object.entries(distributions).map(([name, distribution]) =>
+    distributionRow(`${title}: ${name}`, distribution),
+  );
 
 const timingRows = (title: string, timings: Record<string, Timing>): string[] =>
   Object.entries(timings).map(([name, { totalMs, ownMs }]) =>
-    spreadRow(`${title}: ${name}`, totalMs, ownMs.median),
+    distributionRow(`${title}: ${name}`, totalMs, ownMs.median),
   );
 
 const listed = (figures: object): string =>
@@ -76,13 +78,13 @@ export function reportText(details: Details): string {
     ...verdicts,
     '',
     row('Milliseconds', 'median', 'quartiles', 'p99', 'own time', 'samples'),
-    ...spreadRows('Cold start', coldStartMs),
+    ...distributionRows('Cold start', coldStartMs),
     ...timingRows('First search', firstSearch),
     ...timingRows('Warm search', warmSearch),
     ...timingRows('Purchase', purchase.steps),
-    spreadRow('Whole checkout under load', load.checkoutMs),
-    ...spreadRows('Plain CSV', reading.plain),
-    ...spreadRows('Shopify CSV', reading.shopify),
+    distributionRow('Whole checkout under load', load.checkoutMs),
+    ...distributionRows('Plain CSV', reading.plain),
+    ...distributionRows('Shopify CSV', reading.shopify),
     '',
     `First sync: ${listed(sync.first)}`,
     `Unchanged sync: ${listed(sync.unchanged)}`,

@@ -5,10 +5,10 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { program } from 'commander';
 import { ignoreAwsEnvironment } from '../local/aws/environment';
+import { startHarness } from './harness/harness';
+import { LAMBDA_NODE } from './harness/instance';
 import { measureAll } from './measure';
 import { headlinesOf, reportText, rounded } from './report';
-import { LAMBDA_NODE } from './rig/instance';
-import { startRig } from './rig/rig';
 
 function announce(step: string): void {
   process.stderr.write(`${process.uptime().toFixed(0).padStart(4)} s  ${step}\n`);
@@ -21,8 +21,8 @@ async function run({ json }: { json?: true }): Promise<void> {
   const folder = await mkdtemp(join(tmpdir(), 'chatshop-bench-'));
   try {
     announce('Bundling');
-    const rig = await startRig(folder);
-    const details = await measureAll(rig, announce).finally(rig.stop);
+    const harness = await startHarness(folder);
+    const details = await measureAll(harness, announce).finally(harness.stop);
     announce('Done');
     const figures = { ...headlinesOf(details), machine, details };
     console.log(
@@ -37,7 +37,7 @@ async function run({ json }: { json?: true }): Promise<void> {
 
 await program
   .name('bench')
-  .description('Measures the shipped bundles beside the least that the platform can do')
+  .description('Measures the shipped bundles against minimal baseline servers')
   .option('--json', 'print one JSON object')
   .action(run)
   .parseAsync();

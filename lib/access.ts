@@ -51,7 +51,7 @@ function networkStatements(functionArn: string): Statement[] {
   ];
 }
 
-/** A policy is excused only if each of its wildcards has a reason. */
+/** Acknowledges cdk-nag's wildcard finding only if every wildcard has a stated reason. */
 function explainWildcards(holder: Construct, statements: Statement[]): void {
   const reasons = statements
     .filter(({ Resource }) => Resource.some((arn) => arn.includes('*')))
@@ -79,7 +79,7 @@ export function createFunctionRole(
     ...toStatements([...GRANTS[name], ...consuming], arns),
     ...(inVpc && stage.vpc ? networkStatements(arns.function(name)) : []),
   ];
-  // Inline, so that the role never exists without what Lambda checks for when it creates the function.
+  // Inline, because Lambda checks some of these permissions as soon as it creates the function.
   const role = new Role(scope, 'Role', {
     assumedBy: new ServicePrincipal('lambda.amazonaws.com'),
     inlinePolicies: { grants: PolicyDocument.fromJson({ Statement: statements }) },

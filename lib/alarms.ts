@@ -11,7 +11,7 @@ import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { Construct } from 'constructs';
-import { counted, type Watched } from './metrics';
+import { countMetric, type Monitored } from './metrics';
 import { entriesOf, stageName } from './names';
 import type { Stage } from './stage-config';
 
@@ -24,11 +24,11 @@ interface AlarmSpec {
   impact: string;
   metric: IMetric;
   when: { atLeast: number } | 'silent';
-  /** How many of the last how many periods. A period is five minutes unless the metric has its own. */
+  /** `[m, n]`: the alarm fires if m of the last n periods breach. A period is five minutes unless the metric has its own. */
   periods?: [number, number];
 }
 
-function errorAlarms(stage: Stage, { api, functions }: Watched): AlarmSpec[] {
+function errorAlarms(stage: Stage, { api, functions }: Monitored): AlarmSpec[] {
   return [
     ...entriesOf(functions).map(([name, lambda]): AlarmSpec => ({
       entry: 'function-errors',
@@ -48,18 +48,18 @@ function errorAlarms(stage: Stage, { api, functions }: Watched): AlarmSpec[] {
     {
       entry: 'internal-errors',
       impact: 'Tool calls or jobs are failing for a reason that the code does not expect.',
-      metric: counted(stage, 'InternalErrors', 15),
+      metric: countMetric(stage, 'InternalErrors', 15),
       when: { atLeast: 5 },
     },
   ];
 }
 
-function orderAlarms(stage: Stage, { functions, queues }: Watched): AlarmSpec[] {
+function orderAlarms(stage: Stage, { functions, queues }: Monitored): AlarmSpec[] {
   return [
     {
       entry: 'orders-undelivered',
       impact: 'A buyer has paid, and the merchant has not received the order or a later event about it.',
-      metric: counted(stage, 'OrdersUndelivered'),
+      metric: countMetric(stage, 'OrdersUndelivered'),
       when: { atLeast: 1 },
       // Stays on between early retries, rather than paging for each.
       periods: [1, 12],
@@ -67,13 +67,13 @@ function orderAlarms(stage: Stage, { functions, queues }: Watched): AlarmSpec[] 
     {
       entry: 'orders-needing-attention',
       impact: 'A buyer paid twice, paid the wrong amount, or paid for an order that cannot be sent.',
-      metric: counted(stage, 'OrdersNeedingAttention'),
+      metric: countMetric(stage, 'OrdersNeedingAttention'),
       when: { atLeast: 1 },
     },
     {
       entry: 'payu-auth-failures',
       impact: "PayU refuses a merchant's credentials, so that merchant can neither sell nor settle.",
-      metric: counted(stage, 'PayuAuthFailures'),
+      metric: countMetric(stage, 'PayuAuthFailures'),
       when: { atLeast: 1 },
       periods: [2, 6],
     },
@@ -99,7 +99,7 @@ function catalogAlarms(stage: Stage): AlarmSpec[] {
     {
       entry: 'stale-catalogs',
       impact: 'A merchant is selling from old prices and stock.',
-      metric: counted(stage, 'StaleCatalogs'),
+      metric: countMetric(stage, 'StaleCatalogs'),
       when: { atLeast: 1 },
     },
     {
@@ -110,8 +110,8 @@ function catalogAlarms(stage: Stage): AlarmSpec[] {
         label: 'Syncs that failed (%)',
         expression: 'IF(failed >= 3, 100 * failed / (failed + FILL(succeeded, 0)), 0)',
         usingMetrics: {
-          failed: counted(stage, 'CatalogSyncFailures', 60),
-          succeeded: counted(stage, 'CatalogSyncs', 60),
+          failed: countMetric(stage, 'CatalogSyncFailures', 60),
+          succeeded: countMetric(stage, 'CatalogSyncs', 60),
         },
         period: Duration.hours(1),
       }),
@@ -120,7 +120,7 @@ function catalogAlarms(stage: Stage): AlarmSpec[] {
   ];
 }
 
-function deadLetterAlarms({ queues }: Watched): AlarmSpec[] {
+function deadLetterAlarms({ queues }: Monitored): AlarmSpec[] {
   return entriesOf(queues).map(([name, { deadLetters }]) => ({
     entry: 'dead-letters',
     subject: name,
@@ -156,15 +156,15 @@ function createTopic(scope: Construct, stage: Stage): Topic {
 export function createAlarms(
   parent: Construct,
   stage: Stage,
-  watched: Watched,
+  monitored: Monitored,
 ): { topic: Topic; alarms: Alarm[] } {
   const scope = new Construct(parent, 'Alarms');
   const topic = createTopic(scope, stage);
   const specs = [
-    ...errorAlarms(stage, watched),
-    ...orderAlarms(stage, watched),
+    ...errorAlarms(stage, monitored),
+    ...orderAlarms(stage, monitored),
     ...catalogAlarms(stage),
-    ...deadLetterAlarms(watched),
+    ...deadLetterAlarms(monitored),
   ];
   const alarms = specs.map(({ entry, subject, impact, metric, when, periods = [1, 1] }) => {
     const name = subject ? `${entry}-${subject}` : entry;

@@ -10,7 +10,7 @@ import type { Functions } from './functions';
 import { entriesOf, stageName } from './names';
 import type { Stage } from './stage-config';
 
-/** The route's pattern stands for the path, which can hold an invoice number. No query, body or address. */
+/** Logs the route's pattern, since the path can hold an invoice number. No query, body or IP address is logged. */
 const ACCESS_LOG_FIELDS = {
   time: '$context.requestTime',
   gatewayRequestId: '$context.requestId',
@@ -36,18 +36,18 @@ function mapDomains(scope: Construct, stage: Stage, api: gateway.HttpApi, live: 
       description: `Point a CNAME record for ${hostname} here.`,
       value: domainName.regionalDomainName,
     });
-    // One at a time, since API Gateway throttles the making of domain names hard.
+    // One at a time, since API Gateway strictly limits how fast domain names are created.
     if (previous) domainName.node.addDependency(previous);
     previous = domainName;
   }
 }
 
-/** It has no routes yet, so the functions behind them can be told its address without a cycle. */
+/** Routes are added later, so that the functions can be given the API's address without a dependency cycle. */
 export function createApi(parent: Construct, stage: Stage): { api: gateway.HttpApi; publicUrl: string } {
   const scope = new Construct(parent, 'Gateway');
   const api = new gateway.HttpApi(scope, 'Api', { apiName: stageName(stage), createDefaultStage: false });
   const logGroup = new LogGroup(scope, 'Logs', {
-    // Groups under this prefix do not each use up room in the account's one log delivery policy.
+    // This prefix keeps the group from adding to the account's size-limited log delivery policy.
     logGroupName: `/aws/vendedlogs/chatshop/${stage.name}/api`,
     retention: stage.logRetentionDays,
     removalPolicy: RemovalPolicy.DESTROY,

@@ -42,14 +42,14 @@ const AUTH_TYPES = {
   'client-certificate': 'CLIENT_CERTIFICATE_TLS_AUTH',
 };
 
-interface Wiring {
+interface EventSource {
   mapping: Partial<CfnEventSourceMappingProps>;
   /** Actions, and what they are needed on. */
   needs: [string[], (string | undefined)[]][];
 }
 
-function wiringOf(stream: ChangeStream, consumerGroupId: string): Wiring {
-  const decrypt: Wiring['needs'][number] = [['kms:Decrypt'], [stream.kmsKeyArn]];
+function eventSourceOf(stream: ChangeStream, consumerGroupId: string): EventSource {
+  const decrypt: EventSource['needs'][number] = [['kms:Decrypt'], [stream.kmsKeyArn]];
   if (stream.kind === 'kinesis') {
     const actions = KINESIS_ACTIONS.map((action) => `kinesis:${action}`);
     return { mapping: { eventSourceArn: stream.streamArn }, needs: [[actions, [stream.streamArn]], decrypt] };
@@ -81,12 +81,12 @@ function wiringOf(stream: ChangeStream, consumerGroupId: string): Wiring {
   const { clusterArn } = stream;
   const inCluster = (kind: string, name: string): string =>
     `${clusterArn.replace(':cluster/', `:${kind}/`)}/${name}`;
-  const iamSignIn: Wiring['needs'] = [
+  const iamSignIn: EventSource['needs'] = [
     [['kafka-cluster:Connect', 'kafka-cluster:DescribeClusterDynamicConfiguration'], [clusterArn]],
     [['kafka-cluster:DescribeTopic', 'kafka-cluster:ReadData'], [inCluster('topic', topic)]],
     [['kafka-cluster:DescribeGroup', 'kafka-cluster:AlterGroup'], [inCluster('group', consumerGroupId)]],
   ];
-  const secretSignIn: Wiring['needs'] = [
+  const secretSignIn: EventSource['needs'] = [
     [readSecrets, [auth?.secretArn]],
     [['kafka:ListScramSecrets'], [clusterArn]],
   ];
@@ -107,9 +107,9 @@ function wiringOf(stream: ChangeStream, consumerGroupId: string): Wiring {
 }
 
 /** Lambda's poller needs these. The function's own code, which shares the role, is denied them all. */
-function statementsFor(wirings: Wiring[], functionArn: string): Statement[] {
+function statementsFor(eventSources: EventSource[], functionArn: string): Statement[] {
   const byActions = new Map<string, Statement>();
-  for (const [Action, resources] of wirings.flatMap(({ needs }) => needs)) {
+  for (const [Action, resources] of eventSources.flatMap(({ needs }) => needs)) {
     const earlier = byActions.get(Action.join())?.Resource ?? [];
     const Resource = [...new Set([...earlier, ...resources.filter((arn) => arn !== undefined)])];
     if (Resource.length > 0) byActions.set(Action.join(), { Effect: 'Allow', Action, Resource });
@@ -122,7 +122,7 @@ function statementsFor(wirings: Wiring[], functionArn: string): Statement[] {
   return [...allowed, { Effect: 'Deny', Action, Resource: ['*'], Condition }];
 }
 
-/** Has each of the stage's streams call the function by its merchant's alias. */
+/** Connects each stream to the function through an alias that identifies its merchant. */
 export function createChangeStreams(
   parent: Construct,
   stage: Stage,
@@ -133,7 +133,7 @@ export function createChangeStreams(
   const scope = new Construct(parent, 'ChangeStreams');
   const streams = stage.changeStreams.map((stream) => ({
     stream,
-    ...wiringOf(stream, stageName(stage, stream.merchantKey)),
+    ...eventSourceOf(stream, stageName(stage, stream.merchantKey)),
   }));
   const statements = statementsFor(streams, functionArn);
   if (JSON.stringify(statements).length > MAX_POLICY_CHARACTERS) {

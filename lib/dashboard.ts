@@ -7,7 +7,7 @@ import {
 } from 'aws-cdk-lib/aws-cloudwatch';
 import type { Construct } from 'constructs';
 import type { Metric as MetricName } from '../functions/platform/log';
-import { counted, type Watched } from './metrics';
+import { countMetric, type Monitored } from './metrics';
 import { entriesOf, stageName } from './names';
 import type { Stage } from './stage-config';
 
@@ -24,12 +24,12 @@ function lines<Item>(items: Record<string, Item>, metricOf: (item: Item) => Metr
 export function createDashboard(
   scope: Construct,
   stage: Stage,
-  { api, functions, queues }: Watched,
+  { api, functions, queues }: Monitored,
   alarms: Alarm[],
 ): Dashboard {
-  const counts = (...names: MetricName[]): Metric[] => names.map((name) => counted(stage, name));
+  const counts = (...names: MetricName[]): Metric[] => names.map((name) => countMetric(stage, name));
   return new Dashboard(scope, 'Dashboard', {
-    // Unlike the rest, a dashboard's name is shared by every region.
+    // Dashboard names are global in an account, so this one includes the region.
     dashboardName: stageName(stage, stage.region),
     widgets: [
       [new AlarmStatusWidget({ title: 'Alarms', alarms, width: FULL_WIDTH, height: 4 })],
@@ -50,7 +50,7 @@ export function createDashboard(
         ),
         graph('Catalogs', [
           ...counts('CatalogSyncs', 'CatalogSyncFailures'),
-          counted(stage, 'StaleCatalogs', 1),
+          countMetric(stage, 'StaleCatalogs', 1),
         ]),
       ],
       [

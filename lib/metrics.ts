@@ -6,15 +6,15 @@ import type { Functions } from './functions';
 import type { Queues } from './queues';
 import type { Stage } from './stage-config';
 
-/** What the alarms and the dashboard look at. */
-export interface Watched {
+/** The resources that the alarms and the dashboard monitor. */
+export interface Monitored {
   api: HttpApi;
   functions: Functions;
   queues: Queues;
 }
 
 /** One of the counts that the functions write to their logs. */
-export function counted(stage: Stage, metricName: MetricName, minutes = 5): Metric {
+export function countMetric(stage: Stage, metricName: MetricName, minutes = 5): Metric {
   return new Metric({
     namespace: METRIC_NAMESPACE,
     metricName,

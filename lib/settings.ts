@@ -51,7 +51,7 @@ export function settingsOf(
   };
 }
 
-/** Only what the topology gives the function. Lambda would refuse too large a one halfway through a deployment. */
+/** The settings that the topology lists for the function. The size is checked here, before a deployment can fail on it. */
 export function environmentOf(name: FunctionName, settings: Settings): Record<string, string> {
   const entries = FUNCTIONS[name].settings.map((setting) => [setting, settings[setting]] as const);
   const sizes = entries.map(([setting, value]) =>

@@ -79,7 +79,7 @@ export class ChatshopStack extends Stack {
       'For whoever runs the chatshop command.',
     );
     output('CatalogReaderRoleArns', catalogReaders.join(','), "What a merchant's catalog role must trust.");
-    // A deployment ends by printing the outputs, long after the warning has scrolled away.
+    // Repeats the synthesis warning, since outputs are the last thing that a deployment prints.
     output(
       'AlarmEmails',
       stage.alarmEmails.join(',') ||

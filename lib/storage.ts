@@ -11,7 +11,7 @@ import type { Stage } from './stage-config';
 export interface Storage {
   tables: Record<TableName, Table>;
   bucket: Bucket;
-  /** Wraps each ref's data key and nothing else. No table is encrypted under it, so no table grant implies it. */
+  /** Encrypts only the buyer records' data keys. No table uses it, so access to a table gives no access to it. */
   buyerKey: Key;
 }
 

@@ -10,7 +10,7 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** Creates the folder if need be and keeps a second stack out of it. Returns the function that lets it go. */
+/** Creates the folder and locks it against a second stack. Returns a function that unlocks it. */
 export function claimDataDir(dataDir: string): () => void {
   const lock = join(dataDir, 'stack.pid');
   const holder = existsSync(lock) ? Number(readFileSync(lock, 'utf8')) : 0;

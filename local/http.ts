@@ -50,7 +50,7 @@ function ownHosts(request: IncomingMessage): string[] {
   return LOOPBACK_HOSTS.map((host) => new URL(`http://${host}:${request.socket.localPort}`).host);
 }
 
-/** False for a name that someone else has pointed at this machine. */
+/** Guards against DNS rebinding: false unless the Host header is a loopback name. */
 export function hasOwnHost(request: IncomingMessage): boolean {
   return ownHosts(request).includes(request.headers.host ?? '');
 }

@@ -25,7 +25,7 @@ export function simulatorCredentials(merchantKey: string): PayuCredentials {
   };
 }
 
-/** Stores a merchant that pays through the simulator and hears at the stand-in endpoint, unless told otherwise. */
+/** Stores a merchant that by default uses the PayU simulator and the local webhook endpoint. */
 export async function installMerchant(
   { url, runtime }: Stack,
   file: LocalMerchantFile,

@@ -40,7 +40,7 @@ export interface StackOptions {
   /** Opens a second port, with the product's routes only, for a tunnel that serves `publicUrl`. */
   tunnel?: { publicUrl: string; port: number };
   payuSandbox?: PayuHosts;
-  /** Overrides the stack's own. */
+  /** Overrides the stack's default settings. */
   settings?: Runtime['env'];
   /** Loads a function from somewhere other than its source, such as a synthesized bundle. */
   loadHandler?: (name: FunctionName) => Promise<HandlerModule>;
@@ -53,7 +53,7 @@ export interface Stack {
   url: string;
   /** Where a tunnel should forward to. */
   tunnelTarget?: string;
-  /** An operator's: it has every setting. */
+  /** The operator's runtime, which has every setting. */
   runtime: Runtime;
   aws: LocalAws;
   functions: Functions;
@@ -68,7 +68,7 @@ export interface Stack {
 
 type OnStop = (step: () => unknown) => void;
 
-/** Takes the port at once, so a busy one fails early. Requests wait until `serve` is called. */
+/** Listens at once, so a busy port fails early. Requests wait until `serve` is called. */
 async function openPort(port: number, onStop: OnStop): Promise<{ url: string; serve(by: Gateway): void }> {
   let serve: (by: Gateway) => void = () => undefined;
   const ready = new Promise<Gateway>((resolve) => (serve = resolve));

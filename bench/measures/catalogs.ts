@@ -6,9 +6,9 @@ import { mapValues, sum } from '../../functions/platform/collections';
 import { openTable } from '../../functions/platform/table';
 import type { AwsCall } from '../../local/aws/server';
 import { installMerchant } from '../../local/install-merchant';
-import { feedIn, type Layout, productId } from '../rig/catalog';
-import type { Rig } from '../rig/rig';
-import { interleave, type Spread, spreadOf } from '../rig/statistics';
+import { ensureFeedFile, type Layout, productId } from '../harness/catalog';
+import type { Harness } from '../harness/harness';
+import { interleave, type Distribution, distributionOf } from '../harness/statistics';
 
 export const SHOPS = { small: 10_000, large: 100_000 };
 export const PLAIN_PARTITION = 'plain';
@@ -21,24 +21,24 @@ export interface SyncFigures {
   productWrites: number;
 }
 
-/** Counted on the wire, so it does not rest on the sync's own report. */
+/** Counted from the AWS calls, so it does not depend on the sync's own report. */
 function productWrites(merchantKey: string, { action, parameters }: AwsCall): number {
   if (!/^(Put|Update|Delete|BatchWrite)Item$/.test(action)) return 0;
   const text = JSON.stringify(parameters);
   return sum(productPartitions(merchantKey).map((pk) => text.split(`"pk":{"S":"${pk}"}`).length - 1));
 }
 
-/** Installs the shop if need be, and has a new ingest process sync its whole feed. */
-export async function syncShop(rig: Rig, merchantKey: keyof typeof SHOPS): Promise<SyncFigures> {
-  const feed = await feedIn(rig.folder, 'plain', SHOPS[merchantKey]);
-  const merchant = await installMerchant(rig.stack, { merchantKey });
-  await rig.recycle();
-  const { invocations, awsCalls } = await rig.record(async () => {
-    const { outcome, error, counts, productCount } = await pushFeed(rig.stack.runtime, merchant, feed);
+/** Installs the shop, and syncs its whole feed in a new ingest process. */
+export async function syncShop(harness: Harness, merchantKey: keyof typeof SHOPS): Promise<SyncFigures> {
+  const feed = await ensureFeedFile(harness.folder, 'plain', SHOPS[merchantKey]);
+  const merchant = await installMerchant(harness.stack, { merchantKey });
+  await harness.stopInstances();
+  const { invocations, awsCalls } = await harness.record(async () => {
+    const { outcome, error, counts, productCount } = await pushFeed(harness.stack.runtime, merchant, feed);
     assert.equal(outcome, 'succeeded', error);
     assert.deepEqual([counts.read, productCount], [SHOPS[merchantKey], SHOPS[merchantKey]]);
   });
-  await rig.recycle();
+  await harness.stopInstances();
   return {
     totalMs: sum(invocations.map(({ totalMs }) => totalMs)),
     ownMs: sum(invocations.map(({ ownMs }) => ownMs)),
@@ -47,8 +47,8 @@ export async function syncShop(rig: Rig, merchantKey: keyof typeof SHOPS): Promi
   };
 }
 
-/** Copies the small shop to where the obvious build would keep it: one partition, and an attribute per field. */
-export async function storePlainly({ stack: { runtime } }: Rig): Promise<void> {
+/** Copies the small shop into the plain baseline's layout: one partition, and an attribute per field. */
+export async function copyToPlainLayout({ stack: { runtime } }: Harness): Promise<void> {
   const table = openTable(runtime, 'products');
   const ids = Array.from({ length: SHOPS.small }, (_, index) => productId(index));
   const products = [...(await readProducts(table, runtime.clock, 'small', ids)).values()];
@@ -59,12 +59,12 @@ export async function storePlainly({ stack: { runtime } }: Rig): Promise<void> {
 }
 
 export async function measureReading(
-  rig: Rig,
+  harness: Harness,
   layout: Layout,
-): Promise<Record<'chatshop' | 'csvParse' | 'ratio', Spread>> {
-  const path = await feedIn(rig.folder, layout, SHOPS.large);
+): Promise<Record<'chatshop' | 'csvParse' | 'ratio', Distribution>> {
+  const path = await ensureFeedFile(harness.folder, layout, SHOPS.large);
   async function read(program: 'read-feed' | 'bare-parse'): Promise<number> {
-    const instance = rig.start(program);
+    const instance = harness.start(program);
     const { result, totalMs } = await instance.invoke<number>({ path }).finally(instance.stop);
     assert.equal(result, SHOPS.large);
     return totalMs;
@@ -73,7 +73,7 @@ export async function measureReading(
     chatshop: () => read('read-feed'),
     csvParse: () => read('bare-parse'),
   });
-  // With so few rounds, a ratio of medians could set one's slow run against the other's quick one.
+  // One ratio per round: with so few rounds, a ratio of medians could compare a slow run with a quick one.
   const ratio = times.chatshop.map((ms, round) => ms / (times.csvParse[round] ?? NaN));
-  return mapValues({ ...times, ratio }, spreadOf);
+  return mapValues({ ...times, ratio }, distributionOf);
 }

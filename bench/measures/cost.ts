@@ -1,7 +1,7 @@
 import { mapValues, sum } from '../../functions/platform/collections';
 import { FUNCTIONS, TABLES } from '../../functions/platform/topology';
 import type { AwsCall } from '../../local/aws/server';
-import type { Recording } from '../rig/rig';
+import type { Recording } from '../harness/harness';
 
 /** US dollars per unit, at us-east-1's list prices with no free tier. */
 const PRICES = {
@@ -24,7 +24,7 @@ export interface Cost {
   dollarsPer1000: number;
 }
 
-/** On the high side: an item's size is that of its JSON, and each of its index entries is taken to move. */
+/** An overestimate: it uses the item's JSON size, and assumes that every index entry is rewritten. */
 function writeUnits({ action, parameters: { Item = {} } }: AwsCall): number {
   if (!/^(Put|Update|Delete)Item$/.test(action)) return 0;
   const entries = INDEXES.filter(

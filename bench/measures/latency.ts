@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { productKey, productPartitions } from '../../functions/catalog/store';
 import { mapValues } from '../../functions/platform/collections';
 import type { HttpResponse } from '../../functions/platform/http';
-import { productId, searchQuery } from '../rig/catalog';
-import type { Instance } from '../rig/instance';
-import { mcpEvent, resultOf, rpcBody } from '../rig/requests';
-import type { Program, Rig } from '../rig/rig';
-import type { Metered } from '../rig/runtime';
-import { interleave, type Spread, spreadOf } from '../rig/statistics';
+import { productId, searchQuery } from '../harness/catalog';
+import type { Program, Harness } from '../harness/harness';
+import type { Instance } from '../harness/instance';
+import { mcpEvent, resultOf, rpcBody } from '../harness/requests';
+import type { Measured } from '../harness/runtime';
+import { interleave, type Distribution, distributionOf } from '../harness/statistics';
 import { PLAIN_PARTITION, type SHOPS } from './catalogs';
 
 const PAGE_SIZE = 20;
@@ -15,42 +15,42 @@ const COLD_ROUNDS = 15;
 const FIRST_SEARCH_ROUNDS = 5;
 const WARM_UP_ROUNDS = 300;
 const WARM_ROUNDS = 700;
-/** Those that read the whole catalog play these rounds only, whose query is one word that a substring can find. */
+/** Baselines that read the whole catalog run only every 165th round, whose query is one correctly spelled word. */
 const SLOW_EVERY = 165;
 
 type Shop = keyof typeof SHOPS;
 
 export interface Timing {
-  totalMs: Spread;
-  ownMs: Spread;
+  totalMs: Distribution;
+  ownMs: Distribution;
 }
 
-/** What the floor and the plain build are told, so that they need none of the product's code. */
-const CONTESTANT_ENV = {
+/** Settings for the baselines, so that they need none of the product's code. */
+const BASELINE_ENV = {
   KNOWN_KEYS: JSON.stringify(
     Array.from({ length: PAGE_SIZE }, (_, at) => productKey('small', productId(at))),
   ),
   PARTITIONS: PLAIN_PARTITION,
 };
-/** The plain build lent chatshop's storage, which it reads in parallel and parses faster. */
+/** Points the plain baseline at chatshop's partitions, which it reads in parallel and parses faster. */
 const SHARDED_ENV = { PARTITIONS: productPartitions('small').join(',') };
 
-export const timingOf = (calls: Metered<unknown>[]): Timing => ({
-  totalMs: spreadOf(calls.map(({ totalMs }) => totalMs)),
-  ownMs: spreadOf(calls.map(({ ownMs }) => ownMs)),
+export const timingOf = (calls: Measured<unknown>[]): Timing => ({
+  totalMs: distributionOf(calls.map(({ totalMs }) => totalMs)),
+  ownMs: distributionOf(calls.map(({ ownMs }) => ownMs)),
 });
 
-async function listTools({ stack }: Rig, instance: Instance, shop: Shop): Promise<void> {
+async function listTools({ stack }: Harness, instance: Instance, shop: Shop): Promise<void> {
   const { result } = await instance.invoke<HttpResponse>(mcpEvent(stack.url, shop, rpcBody('tools/list')));
   assert(resultOf<{ tools: unknown[] }>(result).tools.length > 0);
 }
 
 async function search(
-  { stack }: Rig,
+  { stack }: Harness,
   instance: Instance,
   shop: Shop,
   round: number,
-): Promise<Metered<unknown>> {
+): Promise<Measured<unknown>> {
   const body = rpcBody('tools/call', {
     name: 'listProducts',
     arguments: { searchQuery: searchQuery(round) },
@@ -65,12 +65,12 @@ async function search(
 
 /** From starting a process to its first `tools/list` reply, in milliseconds. */
 export async function measureColdStarts(
-  rig: Rig,
-): Promise<Record<'chatshop' | 'floor' | 'plain' | 'peer', Spread>> {
+  harness: Harness,
+): Promise<Record<'chatshop' | 'floor' | 'plain' | 'peer', Distribution>> {
   const coldStart = (program: Program) => async (): Promise<number> => {
     const startedAt = performance.now();
-    const instance = rig.start(program, CONTESTANT_ENV);
-    await listTools(rig, instance, 'small');
+    const instance = harness.start(program, BASELINE_ENV);
+    await listTools(harness, instance, 'small');
     const ms = performance.now() - startedAt;
     await instance.stop();
     return ms;
@@ -81,15 +81,15 @@ export async function measureColdStarts(
     plain: coldStart('plain'),
     peer: coldStart('peer'),
   });
-  return mapValues(times, spreadOf);
+  return mapValues(times, distributionOf);
 }
 
 /** A process that has only listed its tools must fetch and open the search file. */
-export async function measureFirstSearches(rig: Rig): Promise<Record<Shop, Timing>> {
+export async function measureFirstSearches(harness: Harness): Promise<Record<Shop, Timing>> {
   const firstSearch = (shop: Shop) => async (round: number) => {
-    const instance = rig.start('mcp');
-    await listTools(rig, instance, shop);
-    return search(rig, instance, shop, round).finally(instance.stop);
+    const instance = harness.start('mcp');
+    await listTools(harness, instance, shop);
+    return search(harness, instance, shop, round).finally(instance.stop);
   };
   const calls = await interleave(FIRST_SEARCH_ROUNDS, {
     small: firstSearch('small'),
@@ -99,7 +99,7 @@ export async function measureFirstSearches(rig: Rig): Promise<Record<Shop, Timin
 }
 
 export async function measureWarmSearches(
-  rig: Rig,
+  harness: Harness,
 ): Promise<Record<'chatshop' | 'chatshopLarge' | 'floor' | 'plain' | 'plainSharded' | 'peer', Timing>> {
   const instances: Instance[] = [];
   function searcher(
@@ -107,10 +107,10 @@ export async function measureWarmSearches(
     shop: Shop,
     every = 1,
     env = {},
-  ): (round: number) => Promise<Metered<unknown>[]> {
-    const instance = rig.start(program, { ...CONTESTANT_ENV, ...env });
+  ): (round: number) => Promise<Measured<unknown>[]> {
+    const instance = harness.start(program, { ...BASELINE_ENV, ...env });
     instances.push(instance);
-    return async (round) => (round % every === 0 ? [await search(rig, instance, shop, round)] : []);
+    return async (round) => (round % every === 0 ? [await search(harness, instance, shop, round)] : []);
   }
   const turns = {
     chatshop: searcher('mcp', 'small'),

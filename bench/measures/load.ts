@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { inParallel } from '../../functions/platform/parallel';
-import { installShops, keyOf, priceOf } from '../rig/many-shops';
-import type { Rig } from '../rig/rig';
-import { buy, type Purchase } from '../rig/shopper';
-import { type Spread, spreadOf } from '../rig/statistics';
+import type { Harness } from '../harness/harness';
+import { installShops, keyOf, priceOf } from '../harness/many-shops';
+import { buy, type Purchase } from '../harness/shopper';
+import { type Distribution, distributionOf } from '../harness/statistics';
 
 const MERCHANTS = 1000;
 const CHECKOUTS = 2000;
@@ -12,8 +12,8 @@ const AT_ONCE = 50;
 export interface LoadFigures {
   errors: number;
   firstError?: string;
-  checkoutMs: Spread;
-  /** Of the one MCP process that served every merchant, by checkouts per merchant so far. */
+  checkoutMs: Distribution;
+  /** Peak memory of the single MCP process, after one and after two checkouts per merchant. */
   mcpPeakMb: { afterOneEach: number; afterTwoEach: number };
 }
 
@@ -22,28 +22,28 @@ interface PaidEvent {
   data: { invoiceNumber: string; amount: number; buyer?: { email: string } };
 }
 
-/** Against PayU's ledger and what the merchant's endpoint verified, not against the product's own word. */
-function checkOutcome({ stack }: Rig, { merchantKey, invoiceNumber, amount, email }: Purchase): void {
+/** Checks PayU's ledger and the merchant's endpoint, so that it does not rely on chatshop's own replies. */
+function checkOutcome({ stack }: Harness, { merchantKey, invoiceNumber, amount, email }: Purchase): void {
   const { account, attempts } = stack.payu.link(invoiceNumber);
   assert.deepEqual([account.merchantKey, attempts.map((attempt) => attempt.amount)], [merchantKey, [amount]]);
-  const heard = (stack.endpoint.events(merchantKey) as PaidEvent[])
+  const received = (stack.endpoint.events(merchantKey) as PaidEvent[])
     .filter(({ data }) => data.invoiceNumber === invoiceNumber)
     .map(({ type, data }) => `${type} ${data.amount} ${data.buyer?.email}`);
-  assert.deepEqual([...new Set(heard)], [`order.paid ${amount} ${email}`]);
+  assert.deepEqual([...new Set(received)], [`order.paid ${amount} ${email}`]);
 }
 
-export async function measureLoad(rig: Rig): Promise<LoadFigures> {
+export async function measureLoad(harness: Harness): Promise<LoadFigures> {
   const purchases: Purchase[] = [];
   const errors: string[] = [];
   const times: number[] = [];
   const shops = Array.from({ length: CHECKOUTS }, (_, index) => index % MERCHANTS);
-  await installShops(rig, MERCHANTS);
-  await rig.recycle();
-  const { invocations } = await rig.record(() =>
+  await installShops(harness, MERCHANTS);
+  await harness.stopInstances();
+  const { invocations } = await harness.record(() =>
     inParallel(shops, AT_ONCE, async (shop) => {
       const startedAt = performance.now();
       try {
-        const purchase = await buy(rig.stack, keyOf(shop), 'tea');
+        const purchase = await buy(harness.stack, keyOf(shop), 'tea');
         assert.equal(purchase.unitPrice, priceOf(shop));
         purchases.push(purchase);
         times.push(performance.now() - startedAt);
@@ -54,7 +54,7 @@ export async function measureLoad(rig: Rig): Promise<LoadFigures> {
   );
   for (const purchase of purchases) {
     try {
-      checkOutcome(rig, purchase);
+      checkOutcome(harness, purchase);
     } catch (error) {
       errors.push(String(error));
     }
@@ -65,7 +65,7 @@ export async function measureLoad(rig: Rig): Promise<LoadFigures> {
   return {
     errors: errors.length,
     firstError: errors[0],
-    checkoutMs: spreadOf(times),
+    checkoutMs: distributionOf(times),
     mcpPeakMb: { afterOneEach: halfway?.peakMb ?? NaN, afterTwoEach: last?.peakMb ?? NaN },
   };
 }

@@ -2,11 +2,11 @@ import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import { getEncoding } from 'js-tiktoken';
 import { mapValues, sum } from '../../functions/platform/collections';
-import { askConnector, buy, type Purchase } from '../rig/shopper';
-import { rpcBody } from '../rig/requests';
-import type { Invocation, Rig } from '../rig/rig';
-import type { Trip } from '../rig/runtime';
-import { type Spread, spreadOf } from '../rig/statistics';
+import type { Invocation, Harness } from '../harness/harness';
+import { rpcBody } from '../harness/requests';
+import type { RoundTrip } from '../harness/runtime';
+import { callMcp, buy, type Purchase } from '../harness/shopper';
+import { type Distribution, distributionOf } from '../harness/statistics';
 import { type Cost, costOf } from './cost';
 import { type Timing, timingOf } from './latency';
 
@@ -15,16 +15,16 @@ const PURCHASES = 100;
 const QUERY = 'copper bottle';
 
 export interface PurchaseFigures {
-  awsRoundTrips: Spread;
-  payuCalls: Spread;
+  awsRoundTrips: Distribution;
+  payuCalls: Distribution;
   /** By tool, or by function. */
   steps: Record<string, Timing>;
   tokens: Record<'instructions' | 'descriptors' | 'results' | 'total', number>;
   cost: Cost;
 }
 
-/** The longest run of requests in which each was sent only after the one before had been answered. */
-function inSequence(trips: Trip[]): number {
+/** Counts sequential round trips. Requests that overlap count as one. */
+function countSequential(trips: RoundTrip[]): number {
   let [length, answeredAt] = [0, -Infinity];
   for (const trip of trips.toSorted((a, b) => a.answeredAt - b.answeredAt)) {
     if (trip.sentAt >= answeredAt) [length, answeredAt] = [length + 1, trip.answeredAt];
@@ -40,13 +40,13 @@ function stepOf({ name, event }: Invocation): string {
 
 /** Both forms of each result are counted, though a host may show the model only one. */
 async function countTokens(
-  { stack }: Rig,
+  { stack }: Harness,
   { merchantKey, results }: Purchase,
 ): Promise<PurchaseFigures['tokens']> {
   const clientInfo = { name: 'bench', version: '1' };
-  const greeting = rpcBody('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });
-  const { instructions } = await askConnector<{ instructions: string }>(stack, merchantKey, greeting);
-  const { tools } = await askConnector<{ tools: Tool[] }>(stack, merchantKey, rpcBody('tools/list'));
+  const initialize = rpcBody('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });
+  const { instructions } = await callMcp<{ instructions: string }>(stack, merchantKey, initialize);
+  const { tools } = await callMcp<{ tools: Tool[] }>(stack, merchantKey, rpcBody('tools/list'));
   const seenTools = tools.filter(({ _meta }) => _meta?.['openai/visibility'] === 'public');
   const seenResults = Object.entries(results).filter(([name]) =>
     seenTools.some((tool) => tool.name === name),
@@ -69,26 +69,26 @@ async function countTokens(
 }
 
 /** Purchases one at a time, from warm functions, each followed through to the merchant's endpoint. */
-export async function measurePurchases(rig: Rig): Promise<PurchaseFigures> {
+export async function measurePurchases(harness: Harness): Promise<PurchaseFigures> {
   async function purchase(): Promise<Purchase> {
-    const made = await buy(rig.stack, 'small', QUERY);
-    await rig.stack.queues.idle();
+    const made = await buy(harness.stack, 'small', QUERY);
+    await harness.stack.queues.idle();
     return made;
   }
   for (let count = 0; count < WARM_UP_PURCHASES; count++) await purchase();
-  const recording = await rig.record(async () => {
+  const recording = await harness.record(async () => {
     for (let count = 0; count < PURCHASES; count++) await purchase();
   });
 
   const steps: Record<string, Invocation[]> = {};
   for (const invocation of recording.invocations) (steps[stepOf(invocation)] ??= []).push(invocation);
-  const tripsVia = (way: Trip['via']): Trip[][] =>
+  const tripsVia = (way: RoundTrip['via']): RoundTrip[][] =>
     (steps.createPaymentLink ?? []).map(({ trips }) => trips.filter(({ via }) => via === way));
   return {
-    awsRoundTrips: spreadOf(tripsVia('aws').map(inSequence)),
-    payuCalls: spreadOf(tripsVia('fetch').map((trips) => trips.length)),
+    awsRoundTrips: distributionOf(tripsVia('aws').map(countSequential)),
+    payuCalls: distributionOf(tripsVia('fetch').map((trips) => trips.length)),
     steps: mapValues(steps, timingOf),
-    tokens: await countTokens(rig, await purchase()),
+    tokens: await countTokens(harness, await purchase()),
     cost: costOf(recording, PURCHASES),
   };
 }

@@ -1,7 +1,7 @@
 import { devNull } from 'node:os';
 
 /**
- * Makes this process deaf to the user's AWS variables and profile. An explicit endpoint and credentials are not
+ * Makes this process ignore the user's AWS variables and profile. An explicit endpoint and credentials are not
  * enough: a FIPS or dual-stack setting would make the SDK refuse the endpoint.
  */
 export function ignoreAwsEnvironment(): void {

@@ -13,7 +13,7 @@ type Send = (method: string, path: string, headers?: object, body?: BodyInit) =>
 
 export interface S3 {
   handle(request: IncomingMessage, response: ServerResponse): void;
-  /** Call it once the endpoint leads to `handle`. */
+  /** Call it after the server has begun to route requests to `handle`. */
   openBucket(): Promise<void>;
   stop(): Promise<void>;
 }

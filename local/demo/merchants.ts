@@ -7,7 +7,7 @@ export interface Shop {
   file: LocalMerchantFile;
   /** The path of its product file. */
   feed: string;
-  /** A picture's name. The product file of a shop that has one names pictures too. */
+  /** A picture's file name. If it is set, the product file also uses picture names. */
   logo?: string;
 }
 

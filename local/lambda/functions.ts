@@ -12,10 +12,10 @@ export interface HandlerModule {
 
 export interface FunctionsOptions {
   clock: Clock;
-  /** With every setting. Each function is shown only those that the topology gives it. */
+  /** May hold every setting. Each function receives only those that the topology lists for it. */
   runtimeOf(name: FunctionName): Runtime;
   loadHandler?: (name: FunctionName) => Promise<HandlerModule>;
-  /** Hears of a function that could not load, threw or timed out. */
+  /** Called when a function fails to load, throws or times out. */
   onCrash(name: FunctionName, error: unknown): void;
 }
 
@@ -40,7 +40,7 @@ export function createFunctions(options: FunctionsOptions): Functions {
   let loading: Promise<unknown> = Promise.resolve();
 
   async function load(name: FunctionName): Promise<Handler<unknown, unknown>> {
-    // One at a time: Jest's module loader trips over concurrent imports that share a module.
+    // One at a time: Jest's module loader fails on concurrent imports that share a module.
     const loaded = loading.then(() => loadHandler(name));
     loading = loaded.catch(() => instances.delete(name));
     const runtime = runtimeOf(name);

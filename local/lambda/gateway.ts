@@ -97,7 +97,7 @@ const fitsLambda = (payload: unknown): boolean =>
 
 export type Gateway = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
-/** Plays an HTTP API with payload format 2.0. It knows the product's routes and no others. */
+/** Stands in for an API Gateway HTTP API with payload format 2.0. It knows the product's routes and no others. */
 export function createGateway(functions: Functions, clock: Clock): Gateway {
   return async (request, response) => {
     const route = findRoute(request);

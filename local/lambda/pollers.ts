@@ -38,7 +38,7 @@ function toRecord(queue: LocalQueue, { id, body, sentAt, receiveCount }: Message
   };
 }
 
-/** Plays Lambda's SQS event source, with partial batch failures, for each function that consumes a queue. */
+/** Stands in for Lambda's SQS event source, with partial batch failures, for each function that consumes a queue. */
 export function startPollers(sqs: Sqs, functions: Functions): Pollers {
   const consumers = namesOf(FUNCTIONS).flatMap((name) => {
     const { queue, timeoutSeconds } = FUNCTIONS[name];

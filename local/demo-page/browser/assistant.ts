@@ -2,7 +2,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { ToolData, ToolName } from '../../../functions/mcp/widget-contract';
 import type { Arguments } from './connection';
-import { type Entry, recall, textOf } from './transcript';
+import { type Entry, knownFacts, textOf } from './transcript';
 
 export interface Turn {
   /** What the buyer would have typed. */
@@ -18,21 +18,21 @@ export function search(searchQuery: string): Turn {
 }
 
 function knownItems(entries: Entry[]): Arguments[] | undefined {
-  const { cart = [] } = recall(entries);
+  const { cart = [] } = knownFacts(entries);
   if (cart.length === 0) return undefined;
   return cart.map(({ productId, variantId, quantity }) => ({ productId, variantId, quantity }));
 }
 
-/** The widget's one message hands over a filled form: on to the total, or to the shelves if the cart is empty. */
+/** The widget's only message says that the form is filled in. Quote the cart next, or list products if it is empty. */
 export function turnAfterMessage(says: string, entries: Entry[]): Turn {
   const items = knownItems(entries);
-  const { buyerRef } = recall(entries);
+  const { buyerRef } = knownFacts(entries);
   return items ? { says, tool: 'quoteCart', args: { items, buyerRef } } : { ...BROWSE, says };
 }
 
-/** The two about an order appear once the model has heard of one. */
+/** The two order shortcuts appear once the model has seen an invoice number. */
 export function shortcuts(entries: Entry[]): { label: string; turn: Turn }[] {
-  const { invoiceNumber } = recall(entries);
+  const { invoiceNumber } = knownFacts(entries);
   const aboutOrder = (says: string, tool: ToolName): Turn => ({ says, tool, args: { invoiceNumber } });
   const args = { items: knownItems(entries) };
   return [

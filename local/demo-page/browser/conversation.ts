@@ -2,14 +2,14 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { BROWSE, replyTo, type Turn, turnAfterMessage } from './assistant';
 import { connect, type Connection } from './connection';
 import { type Entry, textOf, withEntry } from './transcript';
-import type { Showing } from './widget-frame';
+import type { WidgetCall } from './widget-frame';
 
 interface Exchange {
   id: number;
   says: string;
   /** Absent while the call runs. */
   reply?: string;
-  showing?: Showing;
+  widgetCall?: WidgetCall;
 }
 
 interface Conversation {
@@ -35,7 +35,7 @@ export function useConversation(merchantKey: string): Conversation {
     setEntries(known.current);
   }
 
-  async function answer(turn: Turn): Promise<Pick<Exchange, 'reply' | 'showing'>> {
+  async function answer(turn: Turn): Promise<Pick<Exchange, 'reply' | 'widgetCall'>> {
     const { tool, args } = turn;
     const open = connection ?? (await connect(merchantKey));
     setConnection(open);
@@ -44,7 +44,7 @@ export function useConversation(merchantKey: string): Conversation {
     record({ kind: 'call', tool, arguments: args, structuredContent, text: textOf(content) });
     return {
       reply: replyTo(turn, result),
-      showing: template && { connection: open, template, args, result },
+      widgetCall: template && { connection: open, template, args, result },
     };
   }
 

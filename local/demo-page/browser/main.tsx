@@ -4,7 +4,7 @@ import { type ShopChoice, SHOPS_PATH } from '../addresses';
 import { Chat } from './chat';
 import type { Theme } from './widget-frame';
 
-/** The one in the address, else the user's own, else the first. */
+/** The shop named in the URL, else the user's own, else the first. */
 function openingShop(shops: ShopChoice[]): string | undefined {
   const keys = shops.map(({ merchantKey }) => merchantKey);
   const asked = new URLSearchParams(location.search).get('merchantKey') ?? '';

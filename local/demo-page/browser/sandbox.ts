@@ -2,7 +2,7 @@ import type { McpUiResourceCsp } from '@modelcontextprotocol/ext-apps/app-bridge
 import type { Template } from './connection';
 
 /** What a conversation's widgets have put in `localStorage`, such as the cart. */
-export type LentStorage = Map<string, string>;
+export type WidgetStorage = Map<string, string>;
 
 function policy({ connectDomains = [], resourceDomains = [], frameDomains = [] }: McpUiResourceCsp): string {
   const directives = {
@@ -21,8 +21,8 @@ function policy({ connectDomains = [], resourceDomains = [], frameDomains = [] }
     .join('; ');
 }
 
-/** A chat host gives its widgets an origin, and so storage. This frame has no origin, so the page lends it some. */
-function storageScript(storage: LentStorage): string {
+/** A chat host's widgets have `localStorage`. This frame has no origin, so the page supplies a replacement. */
+function storageScript(storage: WidgetStorage): string {
   return `<script>{
     const items = new Map(${JSON.stringify([...storage]).replaceAll('<', '\\u003c')});
     const getItem = (key) => items.get(key) ?? null;
@@ -32,15 +32,15 @@ function storageScript(storage: LentStorage): string {
 }
 
 /** Keeps what the widget in `view` stores, until the signal aborts. */
-export function keepStorage(view: Window, storage: LentStorage, signal: AbortSignal): void {
-  function keep({ source, data }: MessageEvent<{ stored?: LentStorage } | undefined>): void {
+export function keepStorage(view: Window, storage: WidgetStorage, signal: AbortSignal): void {
+  function keep({ source, data }: MessageEvent<{ stored?: WidgetStorage } | undefined>): void {
     if (source === view) data?.stored?.forEach((value, key) => storage.set(key, value));
   }
   addEventListener('message', keep, { signal });
 }
 
 /** The widget's HTML, behind the CSP that it declares. */
-export function sandboxDocument({ html, csp = {} }: Template, storage: LentStorage): string {
+export function sandboxDocument({ html, csp = {} }: Template, storage: WidgetStorage): string {
   const meta = Object.assign(document.createElement('meta'), {
     httpEquiv: 'Content-Security-Policy',
     content: policy(csp),

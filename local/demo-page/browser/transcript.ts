@@ -2,7 +2,7 @@ import type { ContentBlock } from '@modelcontextprotocol/sdk/types.js';
 import { parseJson } from '../../../functions/platform/json';
 import type { Arguments } from './connection';
 
-/** One thing that a host passes to its model. There is no place here for `_meta` or the widget's own calls. */
+/** One thing that a host passes to its model. It never holds `_meta` or the widget's own calls. */
 export interface Entry {
   kind: 'buyer' | 'call' | 'context' | 'message';
   tool?: string;
@@ -33,6 +33,6 @@ function factsIn({ kind, text, structuredContent }: Entry): unknown {
 }
 
 /** The latest of each fact that the model was given. The stand-in knows nothing else. */
-export function recall(entries: Entry[]): Facts {
+export function knownFacts(entries: Entry[]): Facts {
   return Object.assign({}, ...entries.map(factsIn)) as Facts;
 }

@@ -8,13 +8,13 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Arguments, type Connection, HOST_INFO, type Template } from './connection';
-import { keepStorage, type LentStorage, sandboxDocument } from './sandbox';
+import { keepStorage, type WidgetStorage, sandboxDocument } from './sandbox';
 import { type Entry, textOf } from './transcript';
 
 export type Theme = 'light' | 'dark';
 
 /** A tool call, and the widget that shows it. */
-export interface Showing {
+export interface WidgetCall {
   connection: Connection;
   template: Template;
   args: Arguments;
@@ -22,8 +22,8 @@ export interface Showing {
 }
 
 interface Props {
-  showing: Showing;
-  storage: LentStorage;
+  widgetCall: WidgetCall;
+  storage: WidgetStorage;
   theme: Theme;
   isFullscreen: boolean;
   setFullscreen(isFullscreen: boolean): void;
@@ -42,9 +42,9 @@ const CAPABILITIES = {
   updateModelContext: { text: {}, structuredContent: {} },
 };
 
-/** Hosts one widget for as long as it is mounted. Give each `showing` its own key. */
+/** Hosts one widget for as long as it is mounted. Give each `widgetCall` its own key. */
 export function WidgetFrame({
-  showing,
+  widgetCall,
   storage,
   theme,
   isFullscreen,
@@ -52,7 +52,7 @@ export function WidgetFrame({
   tellModel,
 }: Props): JSX.Element {
   const frame = useRef<HTMLIFrameElement>(null);
-  const [source] = useState(() => sandboxDocument(showing.template, storage));
+  const [source] = useState(() => sandboxDocument(widgetCall.template, storage));
   const [height, setHeight] = useState<number>();
   const [openedUrl, setOpenedUrl] = useState<string>();
   const hostContext: McpUiHostContext = {
@@ -67,7 +67,7 @@ export function WidgetFrame({
   const [bridge] = useState(() => new AppBridge(null, HOST_INFO, CAPABILITIES, { hostContext }));
 
   useLayoutEffect(() => {
-    const { connection, args, result } = showing;
+    const { connection, args, result } = widgetCall;
     const view = frame.current?.contentWindow;
     if (!view) return undefined;
     const unmounted = new AbortController();

@@ -20,7 +20,7 @@ function draw(shapeName: string, paletteName: string, motifName?: string): strin
 <ellipse cx="100" cy="171" rx="60" ry="5" fill="#00000020"/>${shape(palette, motif)}`;
 }
 
-/** A picture's name is its recipe: `jar-mango-leaf.svg` is a shape, a palette and a motif. */
+/** Draws a picture from its name: `jar-mango-leaf.svg` gives a shape, a palette and a motif. */
 export function servePicture(path: string): Response | undefined {
   const [, shape = '', palette = '', motif] = NAME.exec(path) ?? [];
   const drawing = draw(shape, palette, motif);

@@ -2,14 +2,14 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import type { Metered, Order, Reply } from './runtime';
+import type { Measured, InvokeRequest, Reply } from './runtime';
 
 /** The Node that runs every bundle. */
 export const LAMBDA_NODE = process.env.CHATSHOP_LAMBDA_NODE || process.execPath;
 
 /** One bundle in a process of its own, as one Lambda instance. */
 export interface Instance {
-  invoke<Result>(event: unknown): Promise<Metered<Result>>;
+  invoke<Result>(event: unknown): Promise<Measured<Result>>;
   stop(): Promise<void>;
 }
 
@@ -39,14 +39,14 @@ export function startInstance({ runtimeFile, folder, env, timeoutMs, writeLine }
 
   return {
     async invoke<Result>(event: unknown) {
-      const order: Order = { id: calls++, event, timeoutMs };
+      const request: InvokeRequest = { id: calls++, event, timeoutMs };
       const reply = await new Promise<Reply>((resolve) => {
-        waiting.set(order.id, resolve);
-        child.send(order);
+        waiting.set(request.id, resolve);
+        child.send(request);
       });
-      waiting.delete(order.id);
+      waiting.delete(request.id);
       if ('error' in reply) throw new Error(reply.error);
-      return reply.metered as Metered<Result>;
+      return reply.measured as Measured<Result>;
     },
     async stop() {
       child.disconnect();

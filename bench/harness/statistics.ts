@@ -1,6 +1,6 @@
 import { mapValues } from '../../functions/platform/collections';
 
-export interface Spread {
+export interface Distribution {
   median: number;
   /** The quartiles. */
   p25: number;
@@ -10,15 +10,15 @@ export interface Spread {
   samples: number;
 }
 
-export function spreadOf(values: number[]): Spread {
+export function distributionOf(values: number[]): Distribution {
   const sorted = values.toSorted((a, b) => a - b);
   const at = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1] ?? NaN;
   return { median: at(0.5), p25: at(0.25), p75: at(0.75), p99: at(0.99), samples: sorted.length };
 }
 
 /**
- * Gives each contestant one turn per round, so that a slow spell of the machine falls on all alike. The order
- * rotates, so that none always follows the same other.
+ * Runs each program once per round, so that a slowdown of the machine affects all equally.
+ * The first program changes each round.
  */
 export async function interleave<Name extends string, Sample>(
   rounds: number,

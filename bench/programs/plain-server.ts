@@ -1,4 +1,4 @@
-// The obvious build: read all of the merchant's products, then filter by substring.
+// The naive baseline: it reads all of the merchant's products, then filters by substring.
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { DynamoDBDocumentClient, paginateQuery } from '@aws-sdk/lib-dynamodb';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';

@@ -6,13 +6,13 @@ import { REGION } from '../../local/aws/protocol';
 import type { AwsCall } from '../../local/aws/server';
 import { type Stack, startStack } from '../../local/stack';
 import { type Instance, startInstance } from './instance';
-import type { Metered } from './runtime';
+import type { Measured } from './runtime';
 
 const MEASURED: FunctionName[] = ['mcp', 'notify', 'pages', 'order-worker', 'ingest'];
-const CONTESTANTS = ['floor', 'plain', 'plain-stdio', 'peer', 'bare-parse', 'read-feed'] as const;
-export type Program = FunctionName | (typeof CONTESTANTS)[number];
+const PROGRAMS = ['floor', 'plain', 'plain-stdio', 'peer', 'bare-parse', 'read-feed'] as const;
+export type Program = FunctionName | (typeof PROGRAMS)[number];
 
-export interface Invocation extends Metered<unknown> {
+export interface Invocation extends Measured<unknown> {
   name: FunctionName;
   event: unknown;
 }
@@ -24,28 +24,26 @@ export interface Recording {
   logLines: string[];
 }
 
-/** The stand-ins in this process, and every bundle in another. */
-export interface Rig {
+/** Runs the stand-ins in this process, and each bundle in a child process. */
+export interface Harness {
   stack: Stack;
   /** For scratch files. */
   folder: string;
   /** A new process, which the caller stops. */
   start(program: Program, extraEnv?: NodeJS.ProcessEnv): Instance;
   /** Ends the stack's instances, so that each function's next call is a cold start. */
-  recycle(): Promise<void>;
+  stopInstances(): Promise<void>;
   record(work: () => Promise<unknown>): Promise<Recording>;
   stop(): Promise<void>;
 }
 
 const isFunction = (program: string): program is FunctionName => program in FUNCTIONS;
 
-export async function startRig(folder: string): Promise<Rig> {
+export async function startHarness(folder: string): Promise<Harness> {
   await Promise.all([
     ...MEASURED.map((name) => bundleFunction(name, join(folder, name))),
-    bundleEntries({ index: 'bench/rig/runtime.ts' }, join(folder, 'runtime')),
-    ...CONTESTANTS.map((name) =>
-      bundleEntries({ index: `bench/contestants/${name}.ts` }, join(folder, name)),
-    ),
+    bundleEntries({ index: 'bench/harness/runtime.ts' }, join(folder, 'runtime')),
+    ...PROGRAMS.map((name) => bundleEntries({ index: `bench/programs/${name}.ts` }, join(folder, name))),
   ]);
   const instances: Instance[] = [];
   let recording: Recording | undefined;
@@ -75,9 +73,9 @@ export async function startRig(folder: string): Promise<Rig> {
     const instance = start(name);
     instances.push(instance);
     return async (event) => {
-      const metered = await instance.invoke(event);
-      recording?.invocations.push({ ...metered, name, event });
-      return metered.result;
+      const measured = await instance.invoke(event);
+      recording?.invocations.push({ ...measured, name, event });
+      return measured.result;
     };
   }
 
@@ -88,7 +86,7 @@ export async function startRig(folder: string): Promise<Rig> {
   });
   stack.aws.observe((call) => isFunction(call.caller) && recording?.awsCalls.push(call));
 
-  async function recycle(): Promise<void> {
+  async function stopInstances(): Promise<void> {
     await stack.queues.idle();
     stack.functions.coldStart();
     await Promise.all(instances.splice(0).map((instance) => instance.stop()));
@@ -98,7 +96,7 @@ export async function startRig(folder: string): Promise<Rig> {
     stack,
     folder,
     start,
-    recycle,
+    stopInstances,
     async record(work) {
       const made: Recording = (recording = { invocations: [], awsCalls: [], logLines: [] });
       await work();
@@ -106,6 +104,6 @@ export async function startRig(folder: string): Promise<Rig> {
       recording = undefined;
       return made;
     },
-    stop: () => recycle().then(stack.stop),
+    stop: () => stopInstances().then(stack.stop),
   };
 }

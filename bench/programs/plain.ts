@@ -1,7 +1,7 @@
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import { createPlainServer } from './plain-server';
-import { answerWith } from './web';
+import { handleWith } from './web';
 
 export function handler(event: APIGatewayProxyEventV2): Promise<APIGatewayProxyStructuredResultV2> {
-  return answerWith(createPlainServer(), event);
+  return handleWith(createPlainServer(), event);
 }

@@ -9,7 +9,7 @@ const MCP_HEADERS = {
 export const rpcBody = (method: string, params: object = {}): string =>
   JSON.stringify({ jsonrpc: '2.0', id: 1, method, params });
 
-/** The parts of API Gateway's event that a contestant reads. */
+/** The parts of API Gateway's event that the measured servers read. */
 export function mcpEvent(url: string, merchantKey: string, body: string): Partial<APIGatewayProxyEventV2> {
   const http = { method: 'POST', path: '/mcp', sourceIp: '127.0.0.1' };
   return {

@@ -9,7 +9,7 @@ import { writeInBatches } from '../../functions/platform/batch-write';
 import { openCatalogBucket } from '../../functions/platform/bucket';
 import { openTable } from '../../functions/platform/table';
 import { installMerchant } from '../../local/install-merchant';
-import type { Rig } from './rig';
+import type { Harness } from './harness';
 
 const TEMPLATE = 'template';
 
@@ -18,7 +18,7 @@ export const keyOf = (shop: number): string => `shop${shop}`;
 export const priceOf = (shop: number): number => 10_000 + shop;
 
 /** Syncs one catalog and gives each shop a copy, since a sync each would take up minutes of the run. */
-export async function installShops({ stack, folder }: Rig, count: number): Promise<void> {
+export async function installShops({ stack, folder }: Harness, count: number): Promise<void> {
   const { runtime } = stack;
   const [table, { client: s3, name: Bucket }] = [openTable(runtime, 'products'), openCatalogBucket(runtime)];
   const feed = join(folder, `${TEMPLATE}.csv`);

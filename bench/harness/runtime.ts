@@ -1,39 +1,39 @@
-// Plays Lambda's runtime for the bundle in the working folder, and meters each call from the inside.
+// Stands in for Lambda's runtime: it loads the bundle in the working folder, and measures each call.
 import { subscribe } from 'node:diagnostics_channel';
 import { resolve } from 'node:path';
 import { performance } from 'node:perf_hooks';
 import { pathToFileURL } from 'node:url';
 import type { Handler } from '../../functions/handlers/lambda';
 
-export interface Order {
+export interface InvokeRequest {
   id: number;
   event: unknown;
   timeoutMs: number;
 }
 
 /** One outgoing request. The AWS SDK uses `node:http`, and everything else `fetch`. */
-export interface Trip {
+export interface RoundTrip {
   via: 'aws' | 'fetch';
   sentAt: number;
   answeredAt: number;
 }
 
-/** `ownMs` and `trips` mean something only for a call that had the process to itself. */
-export interface Metered<Result> {
+/** `ownMs` and `trips` are valid only if no other call ran at the same time. */
+export interface Measured<Result> {
   result: Result;
   totalMs: number;
   /** The time for which the event loop was busy. The rest was spent waiting. */
   ownMs: number;
-  trips: Trip[];
+  trips: RoundTrip[];
   peakMb: number;
 }
 
-export type Reply = { id: number } & ({ metered: Metered<unknown> } | { error: string });
+export type Reply = { id: number } & ({ measured: Measured<unknown> } | { error: string });
 
 const sentAt = new WeakMap<object, number>();
-let trips: Trip[] = [];
+let trips: RoundTrip[] = [];
 
-function watch(via: Trip['via'], sent: string, answered: string): void {
+function watch(via: RoundTrip['via'], sent: string, answered: string): void {
   const requestOf = (message: unknown): object => (message as { request: object }).request;
   subscribe(sent, (message) => sentAt.set(requestOf(message), performance.now()));
   subscribe(answered, (message) =>
@@ -47,7 +47,7 @@ const loaded = import(pathToFileURL(resolve('index.mjs')).href) as Promise<{
   handler: Handler<unknown, unknown>;
 }>;
 
-async function invoke({ id, event, timeoutMs }: Order): Promise<Metered<unknown>> {
+async function invoke({ id, event, timeoutMs }: InvokeRequest): Promise<Measured<unknown>> {
   const { handler } = await loaded;
   const endsAt = Date.now() + timeoutMs;
   trips = [];
@@ -67,10 +67,10 @@ async function invoke({ id, event, timeoutMs }: Order): Promise<Metered<unknown>
 }
 
 const reply = (message: Reply): unknown => process.send?.(message);
-process.on('message', (order: Order) => {
-  invoke(order).then(
-    (metered) => reply({ id: order.id, metered }),
-    (error: Error) => reply({ id: order.id, error: String(error.stack) }),
+process.on('message', (request: InvokeRequest) => {
+  invoke(request).then(
+    (measured) => reply({ id: request.id, measured }),
+    (error: Error) => reply({ id: request.id, error: String(error.stack) }),
   );
 });
 process.on('disconnect', () => process.exit());

@@ -27,7 +27,7 @@ export interface Purchase {
   results: Partial<Record<ToolName, CallToolResult>>;
 }
 
-export async function askConnector<Result>(
+export async function callMcp<Result>(
   { url, functions }: Stack,
   merchantKey: string,
   body: string,
@@ -39,7 +39,7 @@ export async function askConnector<Result>(
 export async function buy(stack: Stack, merchantKey: string, searchQuery: string): Promise<Purchase> {
   const results: Purchase['results'] = {};
   async function call<Name extends ToolName>(name: Name, args: object): Promise<DataOf<Name>> {
-    const result = await askConnector<CallToolResult>(
+    const result = await callMcp<CallToolResult>(
       stack,
       merchantKey,
       rpcBody('tools/call', { name, arguments: args }),

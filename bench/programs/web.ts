@@ -2,8 +2,8 @@ import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 
-/** The least that joins a stateless MCP server to API Gateway. */
-export async function answerWith(
+/** A minimal adapter from API Gateway to a stateless MCP server. */
+export async function handleWith(
   server: Pick<Server, 'connect' | 'close'>,
   { headers, body = '' }: APIGatewayProxyEventV2,
 ): Promise<APIGatewayProxyStructuredResultV2> {

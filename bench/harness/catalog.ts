@@ -19,7 +19,7 @@ const SYLLABLES = words('ba da fi go ha ji ka lo ma ne pa ri sa tu vi ya zo dhu 
 const RARE_WORDS = 8000;
 const DESCRIPTION_WORDS = 40;
 
-/** The minimal standard generator, so that every run measures the same files. */
+/** A seeded MINSTD random number generator, so that every run measures the same files. */
 function seeded(): () => number {
   let state = 1;
   return () => (state = (state * 48271) % 2147483647) / 2147483647;
@@ -96,7 +96,7 @@ const LAYOUTS = {
 export type Layout = keyof typeof LAYOUTS;
 
 /** Gives the feed's path, and writes it if it is not there yet. */
-export async function feedIn(folder: string, layout: Layout, count: number): Promise<string> {
+export async function ensureFeedFile(folder: string, layout: Layout, count: number): Promise<string> {
   const path = join(folder, `${layout}-${count}.csv`);
   if (existsSync(path)) return path;
   const rows = Array.from(items(count), (item) => LAYOUTS[layout](item));

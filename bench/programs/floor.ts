@@ -1,10 +1,10 @@
-// The least that the platform can do: no merchant, no validation, no search, and keys known beforehand.
+// The lower bound: a server with no merchant lookup, validation or search, which reads fixed keys.
 import { BatchGetItemCommand, DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
-import { answerWith } from './web';
+import { handleWith } from './web';
 
 const { PRODUCTS_TABLE: table = '', KNOWN_KEYS = '[]' } = process.env;
 const Keys = (JSON.parse(KNOWN_KEYS) as { pk: string; sk: string }[]).map(({ pk, sk }) => ({
@@ -29,5 +29,5 @@ export function handler(event: APIGatewayProxyEventV2): Promise<APIGatewayProxyS
     const products = Responses?.[table]?.map(({ product }) => JSON.parse(product?.S ?? '') as unknown);
     return { structuredContent: { products }, content: [] };
   });
-  return answerWith(server, event);
+  return handleWith(server, event);
 }
