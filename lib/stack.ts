@@ -1,16 +1,17 @@
 import { CfnOutput, Stack, type StackProps, Tags } from 'aws-cdk-lib';
 import type { HttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
 import type { ManagedPolicy } from 'aws-cdk-lib/aws-iam';
+import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Topic } from 'aws-cdk-lib/aws-sns';
 import type { Construct } from 'constructs';
-import { FUNCTIONS } from '../functions/platform/topology';
+import { type FunctionName, FUNCTIONS } from '../functions/platform/topology';
 import { arnsOf, createOperatorPolicy } from './access';
 import { createAlarms } from './alarms';
 import { addRoutes, createApi } from './api';
 import { type Bundles, PREBUILT_BUNDLES } from './bundle-layout';
 import { createChangeStreams } from './change-streams';
 import { createDashboard } from './dashboard';
-import { createFunctions, type Functions } from './functions';
+import { createFunctions } from './functions';
 import { GRANTS } from './grants';
 import { entriesOf, stageName } from './names';
 import { createQueues } from './queues';
@@ -30,7 +31,7 @@ export class ChatshopStack extends Stack {
   readonly api: HttpApi;
   readonly publicUrl: string;
   readonly storage: Storage;
-  readonly functions: Functions;
+  readonly functions: Record<FunctionName, LambdaFunction>;
   readonly alarmTopic: Topic;
   readonly operatorPolicy: ManagedPolicy;
 
