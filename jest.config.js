@@ -1,24 +1,15 @@
 import { availableParallelism } from 'node:os';
+import { SWC_OPTIONS } from './test/support/jest/typescript-hooks.js';
 
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
+  runtime: '<rootDir>/test/support/jest/runtime.js',
   extensionsToTreatAsEsm: ['.ts', '.tsx'],
-  transform: {
-    '\\.tsx?$': [
-      '@swc/jest',
-      {
-        jsc: {
-          target: 'es2022',
-          parser: { syntax: 'typescript' },
-          experimental: { keepImportAttributes: true },
-        },
-      },
-    ],
-  },
-  globalSetup: '<rootDir>/test/support/stay-on-loopback.js',
+  transform: { '\\.tsx?$': ['@swc/jest', SWC_OPTIONS] },
+  globalSetup: '<rootDir>/test/support/jest/stay-on-loopback.js',
   testTimeout: 120_000,
-  // Jest's default leaves a core idle, which doubles the time on two. A worker can take 2 GB.
+  // Jest's default leaves a core idle, which doubles the time on two.
   maxWorkers: Math.min(availableParallelism(), 4),
   workerIdleMemoryLimit: '1GB',
 };

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs a command with its own PostgreSQL, MariaDB and MongoDB on 127.0.0.1, and then removes them.
-# Usage: scripts/with-databases.sh npm test
+# Usage: scripts/with-databases.sh npm run test:all
 set -euo pipefail
 
 if (($# == 0)); then

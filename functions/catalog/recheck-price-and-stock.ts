@@ -38,7 +38,7 @@ export function createPriceRecheck(runtime: Runtime): RecheckPriceAndStock {
 
   return async ({ merchantKey, catalog }, stored, log) => {
     if (!supportsLookup(catalog) || stored.size === 0) return stored;
-    const deadline = AbortSignal.timeout(DEADLINE_MS);
+    const deadline = runtime.clock.timeout(DEADLINE_MS);
     const asking = invoke({ merchantKey, productIds: [...stored.keys()] }, deadline);
     // The signal alone would not cut short loading the SDK or finding credentials.
     const answer = await untilAborted(deadline, asking).catch((error: Error) => ({

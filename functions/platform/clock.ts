@@ -9,9 +9,15 @@ export const DAY = 24 * HOUR;
 export interface Clock {
   now(): number;
   sleep(ms: number): Promise<void>;
+  /** Aborts after that long. */
+  timeout(ms: number): AbortSignal;
 }
 
-export const systemClock: Clock = { now: () => Date.now(), sleep: (ms) => sleep(ms) };
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  sleep: (ms) => sleep(ms),
+  timeout: (ms) => AbortSignal.timeout(ms),
+};
 
 export function isoTime(time: number): string {
   return new Date(time).toISOString();

@@ -1,4 +1,3 @@
-import '@aws-sdk/client-lambda';
 import { newShopper, shopperAt } from '../support/shopper';
 import { customApi } from './stores/custom';
 import { shopify } from './stores/shopify';
@@ -13,9 +12,6 @@ const CART = [
 ];
 const TOTAL = 2 * 7495 + 64900;
 const lookups = () => shops.stack.awsCalls.filter(({ service }) => service === 'lambda');
-
-// Under Jest, loading this function or the Lambda client can take longer than the price recheck waits.
-beforeAll(() => shops.stack.functions.warm('catalog-lookup'));
 
 async function atCheckout(platform) {
   const shop = await shops.open(platform);
@@ -63,7 +59,10 @@ test('does not wait for a store that hangs, and stores its late answer', async (
   const { store, pay, onSale } = await atCheckout(woocommerce);
   let answer;
   const held = new Promise((resolve) => (answer = resolve));
-  store.intercept = () => held;
+  store.intercept = () => {
+    shops.clock.advance(2500);
+    return held;
+  };
   store.update(2, { price: '80.00' });
   expect(await pay()).toMatchObject({ status: 'created', amount: TOTAL });
   expect(shops.stack.logs.join()).toContain('There was no answer in time.');

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { spawnCli } from '../support/cli';
+import { startCli } from '../support/cli';
 import { FEED } from '../support/shopper';
 import { startTestStack } from '../support/stack';
 
@@ -53,8 +53,9 @@ test.each([
     stack.payu.reset();
     Object.assign(stack.payu.switches, switches);
     const { merchantKey } = await stack.addMerchant(file, { feed: FEED });
-    const run = spawnCli(['merchant', 'check', merchantKey, '--sandbox-order', '--json'], { stack, stdin });
-    while (!run.output.stderr.includes('Waiting') && run.child.exitCode === null) await sleep(50);
+    const run = startCli(['merchant', 'check', merchantKey, '--sandbox-order', '--json'], { stack, stdin });
+    const ended = run.done.then(({ stderr }) => Promise.reject(new Error(`It ended early: ${stderr}`)));
+    while (!run.output.stderr.includes('Waiting')) await Promise.race([sleep(50), ended]);
     const url = /window: (\S+)/.exec(run.output.stderr)[1];
     await stack.payu.pay(url, { outcome: 'failure' });
     await stack.payu.pay(url);

@@ -1,0 +1,33 @@
+import { Command } from 'commander';
+import { InputError, ShopError } from '../functions/platform/errors';
+import { VERSION } from '../functions/platform/version';
+import { catalogCommand } from './commands/catalog';
+import { devCommand } from './commands/dev';
+import { merchantCommand } from './commands/merchant';
+import { ordersCommand } from './commands/orders';
+import { redriveCommand } from './commands/redrive';
+
+// Each command file declares its flags and imports its work only when run, so `--help` stays quick.
+export const program = new Command('chatshop')
+  .description('Sell inside ChatGPT and other MCP hosts, paid through PayU.')
+  .version(VERSION)
+  .showHelpAfterError('(add --help for usage)');
+
+program.addCommand(devCommand);
+program.addCommand(merchantCommand);
+program.addCommand(ordersCommand);
+program.addCommand(catalogCommand);
+program.addCommand(redriveCommand);
+
+/** Runs one command line. A failure that the user can fix is printed, and sets the exit code. */
+export async function runProgram(args: string[]): Promise<void> {
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    // AWS's own sentence says which permission or resource is missing.
+    const isFromAws = error instanceof Error && '$metadata' in error;
+    if (!(error instanceof InputError || error instanceof ShopError || isFromAws)) throw error;
+    console.error(`error: ${isFromAws ? `AWS: ${error.name}: ` : ''}${error.message}`);
+    process.exitCode = 1;
+  }
+}

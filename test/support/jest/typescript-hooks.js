@@ -1,0 +1,30 @@
+// Node's module hooks for this project's TypeScript, whose imports leave out the extension.
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { transformFileSync } from '@swc/core';
+
+export const SWC_OPTIONS = {
+  jsc: {
+    target: 'es2022',
+    parser: { syntax: 'typescript' },
+    experimental: { keepImportAttributes: true },
+  },
+};
+
+const isTypeScript = (url = '') => url.endsWith('.ts');
+
+export function resolve(specifier, context, nextResolve) {
+  if (!specifier.startsWith('.') || !isTypeScript(context.parentURL)) return nextResolve(specifier, context);
+  const url = ['.ts', '/index.ts'].map((end) => new URL(specifier + end, context.parentURL)).find(existsSync);
+  return url ? { url: url.href, shortCircuit: true } : nextResolve(specifier, context);
+}
+
+export function load(url, context, nextLoad) {
+  if (!isTypeScript(url)) return nextLoad(url, context);
+  const options = { ...SWC_OPTIONS, swcrc: false, sourceMaps: 'inline', inlineSourcesContent: false };
+  return {
+    format: 'module',
+    source: transformFileSync(fileURLToPath(url), options).code,
+    shortCircuit: true,
+  };
+}
