@@ -5,6 +5,7 @@ import {
   type FunctionName,
   type IndexSpec,
   ORDERS_BY_MERCHANT_INDEX,
+  ORDERS_BY_PAYMENT_INDEX,
   type QueueName,
   type TableName,
 } from '../functions/platform/topology';
@@ -121,6 +122,7 @@ export const OPERATOR_GRANTS: Grant[] = [
   { table: 'products', actions: [...MANAGE_ITEMS, 'BatchGetItem', 'Query'] },
   { table: 'orders', actions: MANAGE_ITEMS },
   { table: 'orders', index: ORDERS_BY_MERCHANT_INDEX, actions: ['Query'] },
+  { table: 'orders', index: ORDERS_BY_PAYMENT_INDEX, actions: ['Query'] },
   { table: 'buyers', actions: MANAGE_ITEMS },
   { key: 'buyers', actions: ['Decrypt'] },
   { objects: 'uploads/*', actions: ['PutObject', 'AbortMultipartUpload'] },

@@ -1,18 +1,25 @@
 import * as z from 'zod';
 import { freeText } from '../platform/free-text';
 
+/** Control, zero-width and filler characters, and marks with nothing to sit on. */
+const INVISIBLE = /^[\s\p{C}\p{M}\p{Default_Ignorable_Code_Point}\u2800]+$/u;
+
+/** Text for a parcel's label. */
+const labelText = (maxLength: number): z.ZodString =>
+  freeText(maxLength).refine((text) => !INVISIBLE.test(text), 'must have a visible character');
+
 const addressSchema = z.strictObject({
-  line1: freeText(200).min(1),
-  line2: freeText(200).optional(),
-  city: freeText(80).min(1),
-  state: freeText(80).min(1),
-  postalCode: freeText(16).min(1),
-  country: freeText(60).min(2).describe('An ISO 3166 code such as IN, or the English name.'),
+  line1: labelText(200).min(1),
+  line2: labelText(200).optional(),
+  city: labelText(80).min(1),
+  state: labelText(80).min(1),
+  postalCode: labelText(16).min(1),
+  country: labelText(60).min(2).describe('An ISO 3166 code such as IN, or the English name.'),
 });
 
 export const buyerDetailsSchema = z.strictObject({
-  firstName: freeText(80).min(1),
-  lastName: freeText(80).optional(),
+  firstName: labelText(80).min(1),
+  lastName: labelText(80).optional(),
   email: z
     .string()
     .trim()

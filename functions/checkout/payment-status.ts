@@ -1,4 +1,4 @@
-import { spendQuota } from '../merchants/quota';
+import { bucketOf, spendPayuCheck, spendQuota } from '../merchants/quota';
 import { closeOrder } from '../orders/close';
 import { isOpen, type Order } from '../orders/order';
 import { wasJustChecked } from '../orders/schedule';
@@ -27,7 +27,11 @@ export async function checkOrder(
   const isPaid = order.paidAt !== undefined;
   if ((isPaid || purpose === 'poll') && wasJustChecked(order, context.clock.now())) return order;
   try {
-    await spendQuota(context, context.merchant, 'PayuChecks', context.caller);
+    await spendPayuCheck(context, context.merchant, {
+      invoiceNumber: order.invoiceNumber,
+      by: 'buyer',
+      addressBucket: bucketOf(context.sourceIp),
+    });
     return await settleOrder(context, order);
   } catch (error) {
     // A buyer who has paid is told so, even while PayU is down.

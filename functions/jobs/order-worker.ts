@@ -1,5 +1,5 @@
 import type { Merchant } from '../merchants/merchant';
-import { type QuotaDeps, spendQuota } from '../merchants/quota';
+import { type QuotaDeps, spendPayuCheck } from '../merchants/quota';
 import type { Merchants } from '../merchants/store';
 import type { OrderJob } from '../orders/deps';
 import { isUndelivered, type Order } from '../orders/order';
@@ -20,9 +20,14 @@ export interface WorkerDeps extends DeliveryDeps, QuotaDeps {
 }
 
 /** Anyone can open a return page, so its question is metered, and left to the sweeper if it fails. */
-async function checkOnReturn(deps: WorkerDeps, merchant: Merchant, order: Order): Promise<void> {
+async function checkOnReturn(
+  deps: WorkerDeps,
+  merchant: Merchant,
+  order: Order,
+  addressBucket: string,
+): Promise<void> {
   try {
-    await spendQuota(deps, merchant, 'PayuChecks');
+    await spendPayuCheck(deps, merchant, { invoiceNumber: order.invoiceNumber, by: 'buyer', addressBucket });
     await settleOrder(deps, order);
   } catch (error) {
     if (!(error instanceof ShopError)) throw error;
@@ -56,5 +61,6 @@ export async function runOrderJob(worker: WorkerDeps, job: OrderJob): Promise<vo
 
   const now = deps.clock.now();
   if ((order.nextCheckAt ?? Infinity) <= now) await recheckOrder(deps, order);
-  else if (job.ask && !wasJustChecked(order, now)) await checkOnReturn(deps, merchant, order);
+  else if (job.askedFrom && !wasJustChecked(order, now))
+    await checkOnReturn(deps, merchant, order, job.askedFrom);
 }

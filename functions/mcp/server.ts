@@ -30,7 +30,6 @@ const tools = onFirstUse(() => import('./call-tool'));
 const resources = onFirstUse(() => import('./resources'));
 
 export interface ServerContext extends Omit<ToolContext, 'caller' | 'sessionHash'>, ResourceContext {
-  sourceIp: string;
   /** From the access token, where the merchant requires sign-in. */
   verifiedSubject: string | undefined;
 }

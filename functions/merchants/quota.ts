@@ -13,6 +13,11 @@ export interface QuotaDeps {
   log: Log;
 }
 
+/** A request's quotas. */
+export interface CallerQuotaDeps extends QuotaDeps {
+  sourceIp: string;
+}
+
 type QuotaKind = 'Writes' | 'PayuChecks';
 
 const counterKey = (merchantKey: string, kind: QuotaKind, time: number): { pk: string } => ({
@@ -20,32 +25,33 @@ const counterKey = (merchantKey: string, kind: QuotaKind, time: number): { pk: s
 });
 
 /** 4,096 buckets bound a counter's size, and keep addresses and subjects out of the table. */
-const bucketOf = (caller: string): string => sha256(caller).slice(0, 3);
+export const bucketOf = (caller: string): string => sha256(caller).slice(0, 3);
 
-/**
- * Counts one call against this minute's quotas, or refuses it. Both counters share an item, so a refused caller
- * uses up nothing of the merchant's. With no caller, only the merchant's quota applies.
- */
-export async function spendQuota(
-  { orders, quotas, clock, log }: QuotaDeps,
+/** A subject can be made up but an address cannot. A chat host's buyers share a few, so this share is large. */
+const addressLimit = (merchantLimit: number): number => Math.ceil(merchantLimit / 2);
+
+/** Counts one call on every counter, or refuses it. They share an item, so a refused call uses up nothing. */
+async function spend(
+  { orders, clock, log }: QuotaDeps,
   merchant: Merchant,
   kind: QuotaKind,
-  caller?: string,
+  limitByCounter: Record<string, number>,
 ): Promise<void> {
-  const limits = { ...quotas, ...merchant.quotas };
-  const merchantLimit = limits[`merchant${kind}`];
   const now = clock.now();
+  const counters = Object.entries(limitByCounter);
   const update = new UpdateCommand({
     TableName: orders.name,
     Key: counterKey(merchant.merchantKey, kind, now),
-    UpdateExpression: 'ADD calls :one, #caller :one SET #ttl = :ttl',
-    ConditionExpression: 'NOT calls >= :merchantLimit AND NOT #caller >= :callerLimit',
-    ExpressionAttributeNames: { '#caller': caller ? bucketOf(caller) : 'system', '#ttl': 'ttl' },
+    UpdateExpression: `ADD ${counters.map((_, index) => `#c${index} :one`).join(', ')} SET #ttl = :ttl`,
+    ConditionExpression: counters.map((_, index) => `NOT #c${index} >= :c${index}`).join(' AND '),
+    ExpressionAttributeNames: {
+      '#ttl': 'ttl',
+      ...Object.fromEntries(counters.map(([name], index) => [`#c${index}`, name])),
+    },
     ExpressionAttributeValues: {
       ':one': 1,
       ':ttl': epochSeconds(now + HOUR),
-      ':merchantLimit': merchantLimit,
-      ':callerLimit': caller ? limits[`caller${kind}`] : merchantLimit,
+      ...Object.fromEntries(counters.map(([, limit], index) => [`:c${index}`, limit])),
     },
   });
   if (await conditionHeld(orders.client.send(update))) return;
@@ -60,14 +66,52 @@ export async function spendQuota(
   );
 }
 
-/** Whether a call of this caller's was counted in the minute that holds `time`. A counter lasts an hour. */
-export async function wasCounted(
+/** Counts one write against this minute's quotas: the merchant's, the address's and the caller's. */
+export function spendQuota(
+  deps: CallerQuotaDeps,
+  merchant: Merchant,
+  kind: 'Writes',
+  caller: string,
+): Promise<void> {
+  const { merchantWrites, callerWrites } = { ...deps.quotas, ...merchant.quotas };
+  // A caller with no subject may be all the buyers of one host, so only the merchant's own setting narrows it.
+  const callerLimit = caller === deps.sourceIp ? merchant.quotas?.callerWrites : callerWrites;
+  return spend(deps, merchant, kind, {
+    calls: merchantWrites,
+    [`ip${bucketOf(deps.sourceIp)}`]: addressLimit(merchantWrites),
+    [bucketOf(caller)]: callerLimit ?? merchantWrites,
+  });
+}
+
+export interface PayuCheck {
+  invoiceNumber: string;
+  /** Counted apart, so that polling an order cannot crowd out its webhook. */
+  by: 'buyer' | 'webhook';
+  /** The bucket of the address that asks. With none, only the order's limit applies. */
+  addressBucket?: string;
+}
+
+const orderCounter = ({ by, invoiceNumber }: PayuCheck): string => `${by[0]}${bucketOf(invoiceNumber)}`;
+
+/** Counts one question to PayU. An order's limit stays well under an address's, so that it starves no other. */
+export function spendPayuCheck(deps: QuotaDeps, merchant: Merchant, check: PayuCheck): Promise<void> {
+  const { merchantPayuChecks, callerPayuChecks } = { ...deps.quotas, ...merchant.quotas };
+  return spend(deps, merchant, 'PayuChecks', {
+    [orderCounter(check)]: Math.min(callerPayuChecks, Math.ceil(merchantPayuChecks / 10)),
+    ...(check.addressBucket && {
+      calls: merchantPayuChecks,
+      [`ip${check.addressBucket}`]: addressLimit(merchantPayuChecks),
+    }),
+  });
+}
+
+/** Whether a webhook for this order was counted in the minute that holds `time`. A counter lasts an hour. */
+export async function wasWebhookCounted(
   orders: Table,
   merchant: Merchant,
-  kind: QuotaKind,
-  caller: string,
+  invoiceNumber: string,
   time: number,
 ): Promise<boolean> {
-  const counter = await getItem<object>(orders, counterKey(merchant.merchantKey, kind, time));
-  return counter !== undefined && bucketOf(caller) in counter;
+  const counter = await getItem<object>(orders, counterKey(merchant.merchantKey, 'PayuChecks', time));
+  return counter !== undefined && orderCounter({ by: 'webhook', invoiceNumber }) in counter;
 }

@@ -6,9 +6,13 @@ import type { Table } from '../platform/table';
 import type { Order } from './order';
 import { changeOrder } from './store';
 
-/** Does whatever is due for an order (with `ask`, also asks PayU now), or reviews a ref for deletion. */
+/**
+ * Does whatever is due for an order, or reviews a ref for deletion. `askedFrom` is the quota bucket of a browser
+ * that wants PayU asked now.
+ */
 export type OrderJob =
-  { merchantKey: string; invoiceNumber: string; ask?: true } | { merchantKey: string; buyerRef: string };
+  | { merchantKey: string; invoiceNumber: string; askedFrom?: string }
+  | { merchantKey: string; buyerRef: string };
 
 /** What it takes to move an order along, for the length of one request. */
 export interface OrderDeps {

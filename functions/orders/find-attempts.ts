@@ -1,5 +1,6 @@
+import { listAttempts, type ListedAttempt } from '../payu/attempts';
+import type { PayuError } from '../payu/errors';
 import type { PayuSession } from '../payu/gateway';
-import { listAttempts, type ListedAttempt } from '../payu/links';
 import { checkPayment, type PayuPayment, verifyPayment } from '../payu/payments';
 import type { Attempt, Order } from './order';
 
@@ -22,6 +23,12 @@ function needsVerification(order: Order, row: ListedAttempt): boolean {
   return known?.outcome !== 'failed' || !FAILED_ROW.test(row.status);
 }
 
+function listedOutcome(status: string): Attempt['outcome'] {
+  if (FAILED_ROW.test(status)) return 'failed';
+  if (status === 'success') return 'unverified';
+  return status === 'initiated' ? status : 'pending';
+}
+
 async function verifyAttempt(session: PayuSession, order: Order, hint: AttemptHint): Promise<FoundAttempt[]> {
   const { currency } = order.bill;
   const startedAt = hint.startedAt ?? session.clock.now();
@@ -39,33 +46,48 @@ async function verifyAttempt(session: PayuSession, order: Order, hint: AttemptHi
   const sibling = found.length > 0 ? ofThisOrder(await checkPayment(session, payuId, currency), false) : [];
   if (sibling.length > 0 || !status) return [...found, ...sibling];
 
-  const outcome = FAILED_ROW.test(status) ? 'failed' : status === 'success' ? 'unverified' : 'pending';
-  const unmappedStatus = outcome === 'failed' ? status : 'pending';
+  const outcome = listedOutcome(status);
+  const unmappedStatus = outcome === 'failed' || outcome === 'initiated' ? status : 'pending';
   return [...found, { payuId, txnId, outcome, unmappedStatus, startedAt, verified: false }];
 }
 
-/** Asks PayU about each attempt on the order's link whose outcome may have changed. */
+/**
+ * Asks PayU about each attempt on the order's link whose outcome may have changed. `verify_payment` is another
+ * service than the list, so the txnids in hand are verified even when the list fails, which `failure` then says.
+ */
 export async function findAttempts(
   session: PayuSession,
   order: Order,
   hint?: AttemptHint,
-): Promise<FoundAttempt[]> {
-  const rows = await listAttempts(session, { ...order, currency: order.bill.currency });
-  const unverified = rows.filter((row) => needsVerification(order, row));
-  const unsettled = order.attempts.filter(({ outcome }) => outcome === 'pending' || outcome === 'unverified');
-  const unlisted = [...(hint ? [hint] : []), ...unsettled].filter(
-    ({ txnId, payuId }) =>
-      !unverified.some((row) => row.txnId === txnId && (!payuId || row.payuId === payuId)),
-  );
-  const hints: AttemptHint[] = [
-    ...unverified.filter(({ status }) => status === 'success'),
-    ...unlisted,
-    ...unverified.filter(({ status }) => status !== 'success' && !FAILED_ROW.test(status)),
-    ...unverified.filter(({ status }) => FAILED_ROW.test(status)),
+): Promise<{ attempts: FoundAttempt[]; failure?: PayuError }> {
+  const list = await listAttempts(session, { ...order, currency: order.bill.currency });
+  const rows = list.attempts.filter((row) => needsVerification(order, row));
+  const listed = (outcome: Attempt['outcome']): AttemptHint[] =>
+    rows.filter(({ status }) => listedOutcome(status) === outcome);
+  const unlisted = (hints: AttemptHint[]): AttemptHint[] =>
+    hints.filter(
+      ({ txnId, payuId }) => !rows.some((row) => row.txnId === txnId && (!payuId || row.payuId === payuId)),
+    );
+  const known = (...outcomes: Attempt['outcome'][]): AttemptHint[] =>
+    unlisted(order.attempts.filter(({ outcome }) => outcomes.includes(outcome)));
+
+  // The likeliest to be a payment come first.
+  const hints = [
+    ...listed('unverified'),
+    ...unlisted([...(hint ? [hint] : []), ...list.otherTxnIds.map((txnId) => ({ txnId }))]),
+    ...known('pending', 'unverified'),
+    ...listed('pending'),
+    ...listed('initiated'),
+    ...known('initiated'),
+    ...listed('failed'),
+    ...(list.failure ? known('failed') : []),
   ];
   const answers = await Promise.all(
     hints.slice(0, MAX_VERIFICATIONS).map((each) => verifyAttempt(session, order, each)),
   );
   // Verified first, so that the capture that pays the order is recorded before any second one.
-  return answers.flat().sort((a, b) => Number(b.verified) - Number(a.verified));
+  return {
+    attempts: answers.flat().sort((a, b) => Number(b.verified) - Number(a.verified)),
+    failure: list.failure,
+  };
 }

@@ -1,5 +1,5 @@
 import type { Merchant } from '../merchants/merchant';
-import { type QuotaDeps, spendQuota } from '../merchants/quota';
+import { bucketOf, type QuotaDeps, spendPayuCheck } from '../merchants/quota';
 import type { Merchants } from '../merchants/store';
 import { hasValidReverseHash } from '../payu/hashes';
 import { type PayuEvent, readPayuEvent } from '../payu/webhook';
@@ -35,7 +35,12 @@ async function checkNowOrSchedule(deps: NotifyDeps, seen: Order, ask: () => Prom
   );
 }
 
-async function onPayment(deps: NotifyDeps, merchant: Merchant, event: PayuEvent): Promise<HttpResponse> {
+async function onPayment(
+  deps: NotifyDeps,
+  merchant: Merchant,
+  event: PayuEvent,
+  addressBucket: string,
+): Promise<HttpResponse> {
   const accounts = Object.values((await deps.payu.secrets(merchant.merchantKey))?.payu ?? {});
   if (
     !hasValidReverseHash(
@@ -53,7 +58,13 @@ async function onPayment(deps: NotifyDeps, merchant: Merchant, event: PayuEvent)
 
   await checkNowOrSchedule(deps, order, async () => {
     // A buyer's browser is sent the same signed fields, so even a valid event can be replayed at will.
-    await spendQuota(deps, merchant, 'PayuChecks', order.invoiceNumber);
+    // But an order's first signed success took real money to make, so no one else's calls may crowd it out.
+    const isFirstSuccess = event.status === 'success' && captures(order).length === 0;
+    await spendPayuCheck(deps, merchant, {
+      invoiceNumber: order.invoiceNumber,
+      by: 'webhook',
+      addressBucket: isFirstSuccess ? undefined : addressBucket,
+    });
     const settled = await settleOrder(deps, order, event.txnid ? { txnId: event.txnid } : undefined);
     const attempt = settled.attempts.find((each) => each.payuId === payuId);
     return event.status === 'success' ? attempt?.outcome === 'captured' : attempt !== undefined;
@@ -62,11 +73,20 @@ async function onPayment(deps: NotifyDeps, merchant: Merchant, event: PayuEvent)
 }
 
 /** Refund events are unsigned, so one is never more than a metered reason to ask PayU. */
-async function onRefund(deps: NotifyDeps, merchant: Merchant, event: PayuEvent): Promise<HttpResponse> {
+async function onRefund(
+  deps: NotifyDeps,
+  merchant: Merchant,
+  event: PayuEvent,
+  addressBucket: string,
+): Promise<HttpResponse> {
   const order = await readOrderByPayment(deps.orders, merchant.merchantKey, event.mihpayid?.trim() ?? '');
   if (!order) return received();
   await checkNowOrSchedule(deps, order, async () => {
-    await spendQuota(deps, merchant, 'PayuChecks', order.invoiceNumber);
+    await spendPayuCheck(deps, merchant, {
+      invoiceNumber: order.invoiceNumber,
+      by: 'webhook',
+      addressBucket,
+    });
     const { refunds } = await settleOrder(deps, order);
     return refunds.some(({ requestId, state }) => requestId === event.request_id && state !== 'pending');
   });
@@ -83,8 +103,9 @@ export async function handlePayuEvent(notify: NotifyDeps, request: HttpRequest):
   if (!merchant) return refused(404, 'MERCHANT_NOT_FOUND', 'No merchant has this key.');
   const deps = { ...notify, log: notify.log.with({ merchantKey: merchant.merchantKey }) };
 
-  if (event.action?.toLowerCase() === 'refund') return onRefund(deps, merchant, event);
+  const addressBucket = bucketOf(request.sourceIp);
+  if (event.action?.toLowerCase() === 'refund') return onRefund(deps, merchant, event, addressBucket);
   // Disputes are handled in PayU's dashboard.
   if (event.event === 'dispute') return received();
-  return onPayment(deps, merchant, event);
+  return onPayment(deps, merchant, event, addressBucket);
 }

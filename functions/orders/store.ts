@@ -1,7 +1,7 @@
 import { paginateQuery, PutCommand } from '@aws-sdk/lib-dynamodb';
 import { dueAttributes } from '../platform/due';
 import { getItem, type Table } from '../platform/table';
-import { ORDERS_BY_MERCHANT_INDEX } from '../platform/topology';
+import { ORDERS_BY_MERCHANT_INDEX, ORDERS_BY_PAYMENT_INDEX } from '../platform/topology';
 import { changeItem, insertItem } from '../platform/versioned';
 import { INVOICE_NUMBER_PATTERN, type Order } from './order';
 import { nextDueAt } from './schedule';
@@ -71,16 +71,20 @@ export async function readOrderByPayment(
   return entry && readOrder(orders, merchantKey, entry.invoiceNumber);
 }
 
-/** Newest first, among the orders created from `from` to `to` inclusive. */
+/** Newest first, among the orders created (or paid) from `from` to `to` inclusive. */
 export async function* merchantOrders(
   orders: Table,
   merchantKey: string,
-  { from = 0, to = Number.MAX_SAFE_INTEGER }: { from?: number; to?: number } = {},
+  {
+    from = 0,
+    to = Number.MAX_SAFE_INTEGER,
+    by = 'createdAt',
+  }: { from?: number; to?: number; by?: 'createdAt' | 'paidAt' } = {},
 ): AsyncGenerator<Order> {
   const query = {
     TableName: orders.name,
-    IndexName: ORDERS_BY_MERCHANT_INDEX.name,
-    KeyConditionExpression: 'merchantKey = :merchantKey AND createdAt BETWEEN :from AND :to',
+    IndexName: (by === 'paidAt' ? ORDERS_BY_PAYMENT_INDEX : ORDERS_BY_MERCHANT_INDEX).name,
+    KeyConditionExpression: `merchantKey = :merchantKey AND ${by} BETWEEN :from AND :to`,
     ExpressionAttributeValues: { ':merchantKey': merchantKey, ':from': from, ':to': to },
     ScanIndexForward: false,
   };

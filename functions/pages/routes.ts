@@ -1,4 +1,5 @@
 import type { Merchant } from '../merchants/merchant';
+import { bucketOf } from '../merchants/quota';
 import type { Merchants } from '../merchants/store';
 import type { OrderDeps } from '../orders/deps';
 import type { Order } from '../orders/order';
@@ -40,11 +41,15 @@ async function findOrder(
 }
 
 /** This function holds no PayU secret, so the worker asks. If the job is lost, the sweeper still does. */
-async function haveOrderChecked({ jobs, clock, log }: Pages, order: Order): Promise<void> {
+async function haveOrderChecked(
+  { jobs, clock, log }: Pages,
+  { sourceIp }: HttpRequest,
+  order: Order,
+): Promise<void> {
   if (wasJustChecked(order, clock.now())) return;
   const { merchantKey, invoiceNumber } = order;
   await jobs
-    .send([{ merchantKey, invoiceNumber, ask: true }])
+    .send([{ merchantKey, invoiceNumber, askedFrom: bucketOf(sourceIp) }])
     .catch(() =>
       log.warn('Could not queue a check, which waits for the sweeper', { merchantKey, invoiceNumber }),
     );
@@ -58,7 +63,7 @@ async function payPage(deps: Pages, request: HttpRequest): Promise<HttpResponse>
   const { merchant, order } = found;
   const status = pageStatus(merchant, order, deps.clock.now());
   if (status === 'under_way') {
-    await haveOrderChecked(deps, order);
+    await haveOrderChecked(deps, request, order);
     return orderPage({ ...found, status, watchPath: payPath(order) });
   }
   const href = status === 'payable' || status === 'failed' ? order.paymentLink : undefined;
@@ -74,7 +79,7 @@ async function returnPage(deps: Pages, request: HttpRequest): Promise<HttpRespon
   const { merchant, order } = found;
   const status = pageStatusOnReturn(pageStatus(merchant, order, deps.clock.now()), outcome);
   const isUnconfirmed = order.paidAt === undefined && order.paymentLink !== undefined;
-  if (isUnconfirmed) await haveOrderChecked(deps, order);
+  if (isUnconfirmed) await haveOrderChecked(deps, request, order);
   const ownPath = `/payu/return/${outcome}/${order.merchantKey}/${order.invoiceNumber}`;
   return orderPage({
     ...found,

@@ -1,12 +1,8 @@
 import * as z from 'zod';
-import { DAY } from '../platform/clock';
 import { PayuError } from './errors';
-import { fromPayuAmount, fromPayuTime, type PayuCustomer, toPayuAmount, toPayuTime } from './formats';
+import { fromPayuAmount, type PayuCustomer, toPayuAmount, toPayuTime } from './formats';
 import { failure, type PayuSession, readAs, send } from './gateway';
 import { withToken } from './token';
-
-const ATTEMPTS_PER_PAGE = 50;
-const MAX_ATTEMPT_PAGES = 5;
 
 const envelope = z.object({
   status: z.string(),
@@ -22,18 +18,6 @@ const linkResult = z.object({
   status: z.string().nullish(),
   udf: z.object({ udf1: z.string().nullish() }).nullish(),
 });
-
-const attemptRow = z.object({
-  transactionId: z.string(),
-  merchantReferenceId: z.string(),
-  status: z.string(),
-  createdOn: z.string().nullish(),
-});
-
-const attemptsResult = z.union([
-  z.object({ pages: z.coerce.number().catch(1), data: z.array(attemptRow).nullable() }),
-  z.tuple([]).transform(() => ({ pages: 0, data: [] })),
-]);
 
 export interface Invoice {
   invoiceNumber: string;
@@ -59,14 +43,6 @@ export interface PayuLink {
   hasCollected: boolean;
 }
 
-/** A row of a link's attempts. It is a reason to ask `verify_payment`, and proves nothing. */
-export interface ListedAttempt {
-  payuId: string;
-  txnId: string;
-  status: string;
-  startedAt: number | undefined;
-}
-
 interface LinksReply {
   ok: boolean;
   missing: boolean;
@@ -74,7 +50,7 @@ interface LinksReply {
   result: unknown;
 }
 
-async function callLinks(
+export async function callLinks(
   session: PayuSession,
   operation: string,
   method: string,
@@ -162,33 +138,4 @@ export async function readLink(session: PayuSession, invoice: Invoice): Promise<
 export async function deactivateLink(session: PayuSession, invoice: Invoice): Promise<PayuLink | undefined> {
   await callLinks(session, 'cancel', 'PUT', `/${invoice.invoiceNumber}`, { active: false });
   return readLink(session, invoice);
-}
-
-export async function listAttempts(
-  session: PayuSession,
-  { invoiceNumber, createdAt, expiresAt }: Invoice & { createdAt: number; expiresAt: number },
-): Promise<ListedAttempt[]> {
-  const day = (time: number): string => toPayuTime(time).slice(0, 10);
-  // A day to spare at the end, as PayU does not say whether the last day counts.
-  const dates = `dateFrom=${day(createdAt)}&dateTo=${day(Math.min(session.clock.now(), expiresAt + DAY) + DAY)}`;
-  const attempts = new Map<string, ListedAttempt>();
-
-  for (let page = 0, pages = 1; page < Math.min(pages, MAX_ATTEMPT_PAGES); page++) {
-    const path = `/${invoiceNumber}/txns?${dates}&pageSize=${ATTEMPTS_PER_PAGE}&pageOffset=${page}`;
-    const reply = await callLinks(session, 'attempts', 'GET', path);
-    if (reply.missing) break;
-    if (!reply.ok) throw failure(session, 'attempts', 'refused');
-    const result = readAs(session, 'attempts', attemptsResult, reply.result);
-    pages = result.pages;
-    for (const { transactionId: payuId, merchantReferenceId: txnId, status, createdOn } of result.data ??
-      []) {
-      attempts.set(payuId, {
-        payuId,
-        txnId,
-        status: status.toLowerCase(),
-        startedAt: fromPayuTime(createdOn),
-      });
-    }
-  }
-  return [...attempts.values()];
 }

@@ -18,22 +18,28 @@ const transaction = z.object({
 export interface PayuPayment {
   payuId: string;
   txnId: string;
-  /** An authorisation with no capture counts as pending. */
-  outcome: 'captured' | 'pending' | 'failed';
+  /** An authorisation with no capture counts as pending. `initiated` means only that PayU's page was opened. */
+  outcome: 'captured' | 'pending' | 'initiated' | 'failed';
   unmappedStatus: string;
   udf1: string | undefined;
   amount: number | undefined;
   startedAt: number | undefined;
 }
 
+function outcomeOf(status: string, unmappedStatus: string): PayuPayment['outcome'] {
+  if (status === 'success') return unmappedStatus === 'captured' ? 'captured' : 'pending';
+  if (status.startsWith('fail')) return 'failed';
+  return unmappedStatus === 'initiated' ? 'initiated' : 'pending';
+}
+
 function toPayment(found: z.output<typeof transaction>, amount: number | undefined): PayuPayment {
   const unmappedStatus = found.unmappedstatus ?? found.status;
-  const isCaptured = found.status === 'success' && unmappedStatus.toLowerCase() === 'captured';
+  const outcome = outcomeOf(found.status, unmappedStatus.toLowerCase());
   return {
     payuId: found.mihpayid,
     txnId: found.txnid ?? '',
-    outcome: isCaptured ? 'captured' : found.status.startsWith('fail') ? 'failed' : 'pending',
-    unmappedStatus: isCaptured ? 'captured' : unmappedStatus,
+    outcome,
+    unmappedStatus: outcome === 'captured' ? outcome : unmappedStatus,
     udf1: found.udf1 ?? undefined,
     amount,
     startedAt: fromPayuTime(found.addedon),

@@ -14,8 +14,8 @@ const action = z.object({
 // An unknown id maps to a sentence in place of its actions.
 const actionsById = z.record(z.string(), z.union([z.string(), z.record(z.string(), action)]));
 
-/** Token already used, or still being processed: PayU has this refund in hand. */
-const IN_HAND_CODES = ['106', '225', '226'];
+/** Done, queued, waiting or already logged: PayU has this refund in hand, even where it labels the code a failure. */
+const IN_HAND_CODES = new Set('100 101 102 106 109 112 122 123 126 127 225 226'.split(' '));
 
 const REFUSALS: Partial<Record<string, string>> = {
   '105': 'the amount is more than can be refunded',
@@ -62,6 +62,6 @@ export async function requestRefund(
   const vars = { var1: payuId, var2: token, var3: toPayuAmount(amount, currency) };
   const { status, error_code, msg } = await runCommand(session, 'cancel_refund_transaction', vars);
   const code = error_code ?? '';
-  if (status === '1' || IN_HAND_CODES.includes(code) || /token already used/i.test(msg ?? '')) return {};
+  if (status === '1' || IN_HAND_CODES.has(code) || /token already used/i.test(msg ?? '')) return {};
   return { refusal: REFUSALS[code] ?? `it gave error code ${code || 'none'}` };
 }

@@ -62,6 +62,13 @@ export const ORDERS_BY_MERCHANT_INDEX: IndexSpec = {
   sortKey: { name: 'createdAt', type: 'N' },
 };
 
+/** Sparse: only paid orders have `paidAt`. */
+export const ORDERS_BY_PAYMENT_INDEX: IndexSpec = {
+  name: 'byPaidAt',
+  partitionKey: { name: 'merchantKey', type: 'S' },
+  sortKey: { name: 'paidAt', type: 'N' },
+};
+
 export type TableName = 'merchants' | 'products' | 'orders' | 'buyers';
 
 /** A merchant's items have a `pk` that starts with `<merchantKey>#`. */
@@ -78,7 +85,7 @@ export const TABLES: Record<TableName, TableSpec> = {
   orders: {
     setting: 'ORDERS_TABLE',
     partitionKey: pk,
-    indexes: [DUE_INDEX, ORDERS_BY_MERCHANT_INDEX],
+    indexes: [DUE_INDEX, ORDERS_BY_MERCHANT_INDEX, ORDERS_BY_PAYMENT_INDEX],
     ttlAttribute: 'ttl',
     backedUp: true,
   },

@@ -1,9 +1,12 @@
 import {
   CreateTableCommand,
+  DeleteTableCommand,
   DescribeTableCommand,
   DynamoDBClient,
   type KeySchemaElement,
   ListTablesCommand,
+  paginateScan as scanRawItems,
+  PutItemCommand,
 } from '@aws-sdk/client-dynamodb';
 import { DeleteCommand, paginateScan } from '@aws-sdk/lib-dynamodb';
 import { epochSeconds } from '../../functions/platform/clock';
@@ -20,7 +23,7 @@ function keySchema({
   return sortKey ? [hash, { AttributeName: sortKey.name, KeyType: 'RANGE' }] : [hash];
 }
 
-function createTableCommand(table: TableName): CreateTableCommand {
+function createTableCommand(table: TableName, name: string): CreateTableCommand {
   const spec = TABLES[table];
   const keys = [spec, ...spec.indexes].flatMap(({ partitionKey, sortKey }) =>
     [partitionKey, sortKey ?? []].flat(),
@@ -32,7 +35,7 @@ function createTableCommand(table: TableName): CreateTableCommand {
     Projection: { ProjectionType: 'KEYS_ONLY' as const },
   }));
   return new CreateTableCommand({
-    TableName: resourceName(table),
+    TableName: name,
     BillingMode: 'PAY_PER_REQUEST',
     KeySchema: keySchema(spec),
     AttributeDefinitions: [...types].map(([AttributeName, AttributeType]) => ({
@@ -43,15 +46,43 @@ function createTableCommand(table: TableName): CreateTableCommand {
   });
 }
 
+async function tableNames(client: DynamoDBClient): Promise<string[]> {
+  return (await client.send(new ListTablesCommand())).TableNames ?? [];
+}
+
+async function createTable(client: DynamoDBClient, table: TableName, name: string): Promise<void> {
+  let status = (await client.send(createTableCommand(table, name))).TableDescription?.TableStatus;
+  while (status !== 'ACTIVE')
+    status = (await client.send(new DescribeTableCommand({ TableName: name }))).Table?.TableStatus;
+}
+
+async function moveItems(client: DynamoDBClient, from: string, to: string): Promise<void> {
+  for await (const { Items = [] } of scanRawItems({ client }, { TableName: from })) {
+    for (const Item of Items) await client.send(new PutItemCommand({ TableName: to, Item }));
+  }
+  await client.send(new DeleteTableCommand({ TableName: from }));
+  while ((await tableNames(client)).includes(from));
+}
+
+async function lacksAnIndex(client: DynamoDBClient, table: TableName): Promise<boolean> {
+  const { Table } = await client.send(new DescribeTableCommand({ TableName: resourceName(table) }));
+  return (Table?.GlobalSecondaryIndexes?.length ?? 0) < TABLES[table].indexes.length;
+}
+
+/** Dynalite cannot add an index, so a saved table that lacks one is rebuilt by way of a copy, which survives a crash. */
 export async function createMissingTables(aws: AwsClientOptions): Promise<void> {
   const client = new DynamoDBClient(aws);
-  const { TableNames = [] } = await client.send(new ListTablesCommand());
-  for (const table of namesOf(TABLES).filter((name) => !TableNames.includes(resourceName(name)))) {
-    let status = (await client.send(createTableCommand(table))).TableDescription?.TableStatus;
-    while (status !== 'ACTIVE') {
-      status = (await client.send(new DescribeTableCommand({ TableName: resourceName(table) }))).Table
-        ?.TableStatus;
+  const names = new Set(await tableNames(client));
+  for (const table of namesOf(TABLES)) {
+    const name = resourceName(table);
+    const copy = `${name}-copy`;
+    if (names.has(name) && (await lacksAnIndex(client, table))) {
+      if (!names.has(copy)) await createTable(client, table, copy);
+      await moveItems(client, name, copy);
+      names.add(copy).delete(name);
     }
+    if (!names.has(name)) await createTable(client, table, name);
+    if (names.has(copy)) await moveItems(client, copy, name);
   }
   client.destroy();
 }

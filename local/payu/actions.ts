@@ -54,7 +54,8 @@ async function moveTo(
   const { attempt } = payment;
   attempt.state = state;
   if (state === 'captured') attempt.capturedAt = context.clock.now();
-  const isAnnounced = notify && (STATUS_OF[state] !== 'pending' || context.switches.pendingWebhooks);
+  const isAnnounced =
+    notify && state !== 'initiated' && (STATUS_OF[state] !== 'pending' || context.switches.pendingWebhooks);
   await context.commit(isAnnounced ? await paymentWebhook(context, payment) : undefined);
   return attempt;
 }

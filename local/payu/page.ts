@@ -1,4 +1,4 @@
-import { pay } from './actions';
+import { pay, settle } from './actions';
 import type { Context } from './context';
 import { rupeeNumber } from './formats';
 import { isFullyPaid, isPayable, type Link } from './ledger';
@@ -75,14 +75,21 @@ export async function servePage(context: Context, request: Request, id: string):
   const isPaying = request.method === 'POST';
   if (!isPayable(link, context.clock.now()))
     return page(isPaying ? 409 : 200, summary(link) + say(whyClosed(link)));
-  if (!isPaying) return page(200, summary(link) + CHOICES);
+  // PayU starts an attempt as soon as its page is reached, and the pay button carries that attempt on.
+  const opened = link.attempts.find(({ state }) => state === 'initiated');
+  if (!isPaying) {
+    if (!opened) await pay(context, link, { outcome: 'initiated' });
+    return page(200, summary(link) + CHOICES);
+  }
 
   const outcome = form.get('outcome');
   if (outcome !== 'success' && outcome !== 'failure' && outcome !== 'pending') {
     return page(400, summary(link) + say('Choose an outcome: success, failure or pending.') + CHOICES);
   }
   const notify = (form.get('notify') ?? new URL(request.url).searchParams.get('notify')) !== '0';
-  const attempt = await pay(context, link, { outcome, notify });
+  const attempt = await (opened
+    ? settle(context, opened.payuId, { outcome, notify })
+    : pay(context, link, { outcome, notify }));
 
   const target = outcome === 'failure' ? link.failureUrl : link.successUrl;
   const result = summary(link) + say(RESULTS[outcome]);

@@ -133,6 +133,8 @@ test.each([
   ['submitBuyerDetails', { ...BUYER, phone: '------' }, '"phone" must have at least 6 digits.'],
   ['submitBuyerDetails', { ...BUYER, address: undefined }, 'needs a delivery address'],
   ['submitBuyerDetails', { ...BUYER, address: { ...BUYER.address, postalCode: '5600' } }, 'six digits'],
+  ['submitBuyerDetails', { ...BUYER, firstName: '\u200b\u0007\u3164' }, '"firstName" must have a visible'],
+  ['submitBuyerDetails', { ...BUYER, address: { ...BUYER.address, line1: '\u2060' } }, 'must have a visible'],
   ['verifyPayment', {}, 'Give one order'],
 ])('%s refuses bad input (%#) by its cause', async (tool, args, words) => {
   expect(await shopper.ask(tool, args)).toMatchObject({

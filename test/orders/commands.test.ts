@@ -1,4 +1,8 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
+import { DAY, HOUR, MINUTE } from '../../functions/platform/clock';
 import { BUYER, newShopper } from '../support/shopper';
 import { startTestStack } from '../support/stack';
 
@@ -37,7 +41,7 @@ test('export keeps formulas as text, and marks the orders as collected', async (
   });
   await shopper.order();
 
-  const { stdout } = await orders('export', '--undelivered');
+  const { stdout } = await orders('export', '--undelivered', '--mark-collected');
   expect(parse(stdout, { columns: true, bom: true })).toMatchObject([
     {
       invoiceNumber,
@@ -50,6 +54,64 @@ test('export keeps formulas as text, and marks the orders as collected', async (
   ]);
   const [again, all] = await Promise.all([ordersJson('export', '--undelivered'), ordersJson('export')]);
   expect([again, all]).toMatchObject([[], [{ invoiceNumber, buyer: { firstName: '=1+1', address } }]]);
+});
+
+test('a look at an export collects nothing, a file does, and a missing address is named', async () => {
+  shopper = await newShopper(stack, { handoff: { webhookUrl: undefined } });
+  const { invoiceNumber } = await shopper.paidOrder();
+  await orders('erase', invoiceNumber, '--yes', '--force');
+  const look = await orders('export', '--undelivered');
+  expect(parse(look.stdout, { columns: true, bom: true })).toMatchObject([
+    { invoiceNumber, detailsDeleted: 'true' },
+  ]);
+  expect(look.stderr).toMatch(new RegExp(`Nothing was marked[^]*${invoiceNumber} has no address`));
+
+  const folder = await mkdtemp(join(tmpdir(), 'chatshop-export-'));
+  const { stderr } = await orders('export', '--undelivered', '--output', join(folder, 'orders.csv'));
+  await rm(folder, { recursive: true });
+  expect([stderr, await ordersJson('export', '--undelivered')]).toEqual([
+    expect.stringContaining('Exported 1 order'),
+    [],
+  ]);
+});
+
+test('an export tells of attention events once, and offers nothing to ship twice', async () => {
+  shopper = await newShopper(stack, { handoff: { webhookUrl: undefined } });
+  const collect = async () =>
+    parse((await orders('export', '--undelivered', '--mark-collected')).stdout, { columns: true, bom: true });
+  const [twice, wrong] = [await shopper.paidOrder(), await shopper.order()];
+  expect(await collect()).toMatchObject([{ productId: 'tea', attention: '' }]);
+  const second = await stack.payu.pay(twice.invoiceNumber, { force: true });
+  await stack.payu.pay(wrong.invoiceNumber, { amount: 100 });
+  expect(await collect()).toMatchObject([
+    {
+      invoiceNumber: twice.invoiceNumber,
+      productId: '',
+      attention: `second_capture (payment ${second.payuId})`,
+    },
+    {
+      invoiceNumber: wrong.invoiceNumber,
+      productId: '',
+      status: 'pending',
+      attention: expect.stringContaining('wrong_amount'),
+    },
+  ]);
+  expect(await collect()).toEqual([]);
+});
+
+test("a day's export goes by the time of payment, however old the order", async () => {
+  shopper = await newShopper(stack, { timeZone: 'UTC' });
+  const old = await shopper.order();
+  stack.clock.advance(10 * DAY - (stack.clock.now() % DAY) - 5 * MINUTE);
+  const lastNight = await shopper.order();
+  stack.clock.advance(10 * MINUTE);
+  for (const { invoiceNumber } of [old, lastNight]) await stack.payu.pay(invoiceNumber, { force: true });
+  const paidOn = async (time) => {
+    const day = new Date(time).toISOString().slice(0, 10);
+    return (await ordersJson('export', '--since', day, '--until', day)).map((order) => order.invoiceNumber);
+  };
+  expect(await paidOn(stack.clock.now())).toEqual([old.invoiceNumber, lastNight.invoiceNumber]);
+  expect(await paidOn(stack.clock.now() - HOUR)).toEqual([]);
 });
 
 test('a refund needs a yes, and is safe to run twice or after a lost reply', async () => {

@@ -111,6 +111,50 @@ test('a merchant with no webhook is reminded well before its details go', async 
   expect([alarms(order).length, await shopper.holdsDetails(order)]).toEqual([1, true]);
 });
 
+test('an order that nobody collects keeps its address for a year, and an exported one for 30 days more', async () => {
+  const shopper = await newShopper(stack, { handoff: { webhookUrl: undefined } });
+  const exported = await shopper.paidOrder();
+  await later(stack, 40 * DAY);
+  await stack.cli(['orders', 'export', '--merchant', shopper.merchantKey, '--mark-collected']);
+  const uncollected = await shopper.paidOrder();
+  const held = async (days) => {
+    await later(stack, days * DAY);
+    return Promise.all([exported, uncollected].map(shopper.holdsDetails));
+  };
+  expect(await held(29)).toEqual([true, true]);
+  expect(await held(2)).toEqual([false, true]);
+  expect(await held(333)).toEqual([false, true]);
+  expect(await held(2)).toEqual([false, false]);
+});
+
+test('an order.paid that arrives after a full refund says so', async () => {
+  const shopper = await newShopper(stack, { handoff: { webhookUrl: endpointUrl } });
+  answer = [503];
+  await stack.payu.refund((await shopper.paidOrder()).payuId);
+  await stack.idle();
+  [received, answer] = [[], [200]];
+  await later(stack, MINUTE);
+  const refunded = { status: 'refunded', refundedAmount: 20000 };
+  expect(received.map(({ body }) => JSON.parse(body))).toMatchObject([
+    { type: 'order.paid', data: { ...refunded, sequence: 1 } },
+    { type: 'order.refunded', data: { ...refunded, sequence: 2 } },
+  ]);
+});
+
+test('the worker raises the attention alarm from the stored event, whoever stored it', async () => {
+  const shopper = await newShopper(stack, { handoff: { webhookUrl: undefined } });
+  const { invoiceNumber } = await shopper.paidOrder();
+  await stack.payu.pay(invoiceNumber, { force: true, notify: false });
+  // The command finds the second payment, and its own log reaches no alarm.
+  await stack.cli(['orders', 'refund', invoiceNumber, '--merchant', shopper.merchantKey]);
+  await later(stack, 2 * MINUTE);
+  await later(stack, 2 * MINUTE);
+  const raised = stack.logs.filter(
+    (line) => line.includes('"OrdersNeedingAttention":1') && line.includes(invoiceNumber),
+  );
+  expect(raised).toEqual([expect.stringContaining('second_capture')]);
+});
+
 test('details are deleted by the worker, when the ref and its orders no longer need them', async () => {
   const shopper = await newShopper(stack);
   const unused = { args: { buyerRef: await shopper.fillForm() } };

@@ -10,6 +10,7 @@ import { counted } from '../terminal';
 export interface ExportOptions extends AdminOptions, OrderFilter {
   format: 'csv' | 'json';
   output?: string;
+  markCollected?: boolean;
 }
 
 async function write(text: string, output: string | undefined): Promise<void> {
@@ -30,6 +31,13 @@ export async function runExport(options: ExportOptions): Promise<void> {
   const { exported } = result;
   const isJson = options.json || options.format === 'json';
   await write(isJson ? `${JSON.stringify(exported, null, 2)}\n` : ordersToCsv(exported), options.output);
-  await markExported(context, result);
+  // Standard output may be a look, or a pipe that keeps one line.
+  const isCollected = options.output !== undefined || options.markCollected;
+  if (isCollected) await markExported(context, result);
   console.error(`Exported ${counted(exported.length, 'order')}.`);
+  if (!isCollected && exported.length > 0)
+    console.error('Nothing was marked as collected. For that, give --output or --mark-collected.');
+  for (const { invoiceNumber } of exported.filter(({ buyer, status }) => !buyer && status === 'paid')) {
+    console.error(`Order ${invoiceNumber} has no address, since its buyer's details have been deleted.`);
+  }
 }

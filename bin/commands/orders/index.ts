@@ -21,14 +21,18 @@ function subcommand(name: string, description: string): Command {
   return withTargetOptions(command).option('--json', 'print JSON');
 }
 
-function withFilters(command: Command): Command {
+function withFilters(command: Command, dated: 'placed' | 'paid', undelivered: string): Command {
   return command
-    .option('--since <date>', "placed on or after this day (YYYY-MM-DD, in the merchant's time zone)")
-    .option('--until <date>', 'placed on or before this day')
-    .option('--undelivered', 'only paid orders that were neither delivered nor exported');
+    .option('--since <date>', `${dated} on or after this day (YYYY-MM-DD, in the merchant's time zone)`)
+    .option('--until <date>', `${dated} on or before this day`)
+    .option('--undelivered', undelivered);
 }
 
-const list = withFilters(subcommand('list', 'List orders, newest first, without buyer details.'))
+const list = withFilters(
+  subcommand('list', 'List orders, newest first, without buyer details.'),
+  'placed',
+  'only paid orders that were neither delivered nor collected',
+)
   .addOption(
     new Option('--status <status>', 'only these').choices([
       'pending',
@@ -48,12 +52,15 @@ const show = subcommand('show', "Show one order's lines, payments, refunds, even
   .action(async (order: string, options: ShowOptions) => (await import('./show')).runShow(order, options));
 
 const exportCommand = withFilters(
-  subcommand('export', 'Export paid and refunded orders with buyer details, and mark them as collected.'),
+  subcommand('export', 'Export orders that were paid or need attention, with buyer details.'),
+  'paid',
+  'only orders, refunds and attention events that were neither delivered nor collected',
 )
   .addOption(
     new Option('--format <format>', 'CSV has one row per order line').choices(['csv', 'json']).default('csv'),
   )
-  .option('--output <file>', 'write to a new file that only you can read, in place of standard output')
+  .option('--output <file>', 'write to a new file that only you can read, and mark the orders as collected')
+  .option('--mark-collected', 'mark the orders as collected although they go to standard output')
   .action(async (options: ExportOptions) => (await import('./export')).runExport(options));
 
 const refund = subcommand(

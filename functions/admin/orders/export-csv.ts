@@ -4,7 +4,7 @@ import type { ExportedOrder } from './export';
 
 type Cell = string | number | null | undefined;
 
-const CSV_COLUMNS: Record<string, (order: ExportedOrder, line: BillLine) => Cell> = {
+const CSV_COLUMNS: Record<string, (order: ExportedOrder, line: Partial<BillLine>) => Cell> = {
   invoiceNumber: (order) => order.invoiceNumber,
   status: (order) => order.status,
   paidAt: (order) => order.paidAt,
@@ -37,11 +37,17 @@ const CSV_COLUMNS: Record<string, (order: ExportedOrder, line: BillLine) => Cell
   state: ({ buyer }) => buyer?.address?.state,
   postalCode: ({ buyer }) => buyer?.address?.postalCode,
   country: ({ buyer }) => buyer?.address?.country,
+  detailsDeleted: ({ buyer }) => String(buyer === null),
+  orderPendingRefundMinor: (order) => order.pendingRefundAmount,
+  attention: ({ events }) =>
+    events.flatMap(({ reason, payuId }) => (reason ? `${reason} (payment ${payuId})` : [])).join(', '),
 };
 
 export function ordersToCsv(orders: ExportedOrder[]): string {
   const rows = orders.flatMap((order) =>
-    order.lines.map((line) => Object.values(CSV_COLUMNS).map((cell) => cell(order, line))),
+    (order.lines.length > 0 ? order.lines : [{}]).map((line) =>
+      Object.values(CSV_COLUMNS).map((cell) => cell(order, line)),
+    ),
   );
   // The byte order mark lets Excel read names in any script. Quoting keeps a spreadsheet that splits on ";" from starting
   // a new cell, and so a formula, inside a buyer's text.

@@ -24,19 +24,33 @@ function parseDay(flag: string, day: string): number {
   return time;
 }
 
-/** Newest first. */
-export async function* selectOrders(
-  context: AdminContext,
-  { since, until, undelivered }: OrderFilter,
-): AsyncGenerator<Order> {
-  // A day to spare each way covers every time zone; the exact edge is then found by the merchant's calendar.
+export interface DayRange {
+  /** A day to spare each way covers every time zone. */
+  from?: number;
+  to?: number;
+  /** The exact test, by the merchant's calendar. */
+  includes(time: number): boolean;
+}
+
+export function dayRange(merchant: Merchant, { since, until }: OrderFilter): DayRange {
   const from = since === undefined ? undefined : parseDay('--since', since) - DAY;
   const to = until === undefined ? undefined : parseDay('--until', until) + 2 * DAY;
   if (since && until && since > until) throw new InputError('--since is later than --until.');
+  const includes = (time: number): boolean => {
+    const day = shopTime(merchant, time).slice(0, 10);
+    return day >= (since ?? day) && day <= (until ?? day);
+  };
+  return { from, to, includes };
+}
 
-  for await (const order of merchantOrders(context.orders, context.merchant.merchantKey, { from, to })) {
-    const day = shopTime(context.merchant, order.createdAt).slice(0, 10);
-    if (day >= (since ?? day) && day <= (until ?? day) && (!undelivered || isUndelivered(order))) yield order;
+/** By the day on which they were placed, newest first. */
+export async function* selectOrders(
+  { orders, merchant }: AdminContext,
+  filter: OrderFilter,
+): AsyncGenerator<Order> {
+  const range = dayRange(merchant, filter);
+  for await (const order of merchantOrders(orders, merchant.merchantKey, range)) {
+    if (range.includes(order.createdAt) && (!filter.undelivered || isUndelivered(order))) yield order;
   }
 }
 

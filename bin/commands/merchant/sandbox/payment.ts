@@ -1,8 +1,9 @@
-import { wasCounted } from '../../../../functions/merchants/quota';
+import { wasWebhookCounted } from '../../../../functions/merchants/quota';
 import { readOrder } from '../../../../functions/orders/store';
+import { listAttempts, type ListedAttempt } from '../../../../functions/payu/attempts';
 import { runCommand } from '../../../../functions/payu/command';
 import { PayuError } from '../../../../functions/payu/errors';
-import { listAttempts, type ListedAttempt, readLink } from '../../../../functions/payu/links';
+import { readLink } from '../../../../functions/payu/links';
 import { verifyPayment } from '../../../../functions/payu/payments';
 import { MINUTE, SECOND } from '../../../../functions/platform/clock';
 import { formatMoney } from '../../../../functions/platform/money';
@@ -32,7 +33,8 @@ export async function awaitPayment(
   for (; runtime.clock.now() < invoice.expiresAt; await runtime.clock.sleep(POLL_MS)) {
     try {
       if ((await readLink(session, invoice))?.hasCollected) collectedAt ??= runtime.clock.now();
-      const attempts = await listAttempts(session, invoice);
+      const { attempts, failure } = await listAttempts(session, invoice);
+      if (failure) throw failure;
       if (!attempts.some(({ status }) => status === 'success')) continue;
       const lag = Math.round((runtime.clock.now() - (collectedAt ?? Infinity)) / SECOND);
       lab.seen.txnsLag =
@@ -80,7 +82,7 @@ export async function studyPayment(lab: Lab, link: PlacedLink, attempts: ListedA
 
 /**
  * The notify function charges a PayU check to the invoice number, and only for an event whose hash is valid.
- * That counter (see `spendQuota`) is the one trace of a webhook that an operator can read.
+ * That counter (see `spendPayuCheck`) is the one trace of a webhook that an operator can read.
  */
 export async function sawWebhook(
   { runtime, merchant }: Lab,
@@ -94,7 +96,7 @@ export async function sawWebhook(
   for (const end = clock.now() + WEBHOOK_PATIENCE_MS; clock.now() < end; await clock.sleep(SECOND)) {
     const latest = createdAt + clock.now() - since;
     for (let time = createdAt - (createdAt % MINUTE); time <= latest; time += MINUTE) {
-      if (await wasCounted(orders, merchant, 'PayuChecks', invoiceNumber, time)) return true;
+      if (await wasWebhookCounted(orders, merchant, invoiceNumber, time)) return true;
     }
   }
   return false;
