@@ -45,7 +45,11 @@ const META = [
     'Every success',
     'New for each result, so a widget can tell a remount from a new result that looks the same',
   ],
-  ['`productsById`', '`listProducts`', "The page's products in full, as `getProduct` gives them"],
+  [
+    '`productsById`',
+    '`listProducts`',
+    "The page's products with all their variants, up to 192 KB in all. Ask `getProduct` for one that is left out",
+  ],
   [
     '`categories`, `lastSyncedAt`',
     '`listProducts`',

@@ -6,9 +6,17 @@ import { SECOND } from '../platform/clock';
 import type { Runtime } from '../platform/runtime';
 import { openTable } from '../platform/table';
 import { type Product, productAt } from './product';
+import { budgetIn } from './search/budget';
 import { findPage } from './search/find';
 import { createOpenFiles } from './search/open-files';
-import { passesPriceAndStock, type ProductPage, type ProductQuery } from './search/query';
+import {
+  failedFilter,
+  listedPrice,
+  MAX_QUERY_LENGTH,
+  type ProductPage,
+  type ProductQuery,
+  withBudget,
+} from './search/query';
 import { thesaurusOf } from './search/synonyms';
 import { labelKey } from './search/text';
 import { type CatalogSummary, readProducts, readSummary } from './store';
@@ -35,11 +43,17 @@ export function createCatalogReader(runtime: Runtime): CatalogReader {
   const summary: CatalogReader['summary'] = (merchantKey) =>
     summaries.get(merchantKey, () => readSummary(table, merchantKey));
 
-  async function list({ merchantKey, catalog }: Merchant, query: ProductQuery): Promise<ProductPage> {
+  async function list(
+    { merchantKey, catalog, currency }: Merchant,
+    asked: ProductQuery,
+  ): Promise<ProductPage> {
     const current = await summary(merchantKey);
-    if (!current) return { products: [], hasMore: false, categories: [], suggestedCategories: [] };
+    if (!current)
+      return { products: [], weakIds: [], hasMore: false, categories: [], suggestedCategories: [] };
 
     const now = clock.now();
+    const budget = budgetIn(asked.searchQuery ?? '', currency);
+    const query = budget ? withBudget(asked, budget) : asked;
     const { ids, categoriesInstead, ...hits } = await withSearchFile(
       merchantKey,
       current.searchFileKey,
@@ -47,15 +61,19 @@ export function createCatalogReader(runtime: Runtime): CatalogReader {
     );
     // The file only says where to look. What is shown comes from the records, which may be newer.
     const stored = await readProducts(table, clock, merchantKey, ids);
-    const products = ids
+    const found = ids
       .flatMap((id) => stored.get(id) ?? [])
       .map((product) => productAt(product, now))
-      .filter((product) => passesFilters(query, product));
+      .map((product) => ({ ...product, price: listedPrice(product) }));
+    const products = found.filter((product) => !failedFilter(query, product));
+    const isEmpty = products.length === 0 && query.page === 0 && !hits.hasMore;
 
     const categories = current.categories.slice(0, TOP_CATEGORIES).map(({ name }) => name);
     return {
       ...hits,
-      products,
+      products: inPriceOrder(products, query, hits.weakIds),
+      budget,
+      emptiedBy: hits.emptiedBy ?? (isEmpty && found[0] ? failedFilter(query, found[0]) : undefined),
       categories,
       suggestedCategories: categoriesInstead ? suggestionsFrom([...categoriesInstead, ...categories]) : [],
       lastSyncedAt: current.lastSyncedAt,
@@ -66,17 +84,16 @@ export function createCatalogReader(runtime: Runtime): CatalogReader {
 }
 
 function suggestionsFrom(categories: string[]): string[] {
+  const usable = categories.filter((name) => name !== '' && name.length <= MAX_QUERY_LENGTH);
   // A map keeps each key's first place and its last spelling.
-  const distinct = new Map(categories.filter(Boolean).map((name) => [labelKey(name), name]));
+  const distinct = new Map(usable.map((name) => [labelKey(name), name]));
   return [...distinct.values()].slice(0, SUGGESTED_CATEGORIES);
 }
 
-function passesFilters(query: ProductQuery, product: Product): boolean {
-  const isUnder = (label: string, wanted = ''): boolean =>
-    wanted.trim() === '' || labelKey(wanted) === labelKey(label);
-  return (
-    passesPriceAndStock(query, product.price, product.inStock) &&
-    isUnder(product.category, query.category) &&
-    isUnder(product.subcategory, query.subcategory)
-  );
+/** The records' prices may differ from those that the search file sorted by. */
+function inPriceOrder(products: Product[], { sort }: ProductQuery, weakIds: string[]): Product[] {
+  if (sort !== 'price_asc' && sort !== 'price_desc') return products;
+  const direction = sort === 'price_asc' ? 1 : -1;
+  const isWeak = ({ id }: Product): number => Number(weakIds.includes(id));
+  return products.toSorted((a, b) => isWeak(a) - isWeak(b) || direction * (a.price - b.price));
 }

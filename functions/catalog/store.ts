@@ -110,13 +110,14 @@ async function readBatch(
   batch: KeysAndAttributes,
 ): Promise<WireItem[]> {
   const items: WireItem[] = [];
-  for (let attempt = 0, { Keys } = batch; attempt < MAX_BATCH_ATTEMPTS; attempt++) {
+  for (let attempt = 0, { Keys } = batch; attempt < MAX_BATCH_ATTEMPTS;) {
     const RequestItems = { [name]: { ...batch, Keys } };
     const { Responses, UnprocessedKeys } = await client.send(new BatchGetItemCommand({ RequestItems }));
     items.push(...(Responses?.[name] ?? []));
     Keys = UnprocessedKeys?.[name]?.Keys ?? [];
     if (Keys.length === 0) return items;
-    await clock.sleep(25 * 2 ** attempt);
+    // A reply that was cut short by its size is no throttling.
+    if (!Responses?.[name]?.length) await clock.sleep(25 * 2 ** attempt++);
   }
   throw new Error('DynamoDB kept throttling a product read.');
 }

@@ -69,7 +69,10 @@ async function browse(merchant) {
     expect(isError).toBeFalsy();
     return { ..._meta, ...structuredContent };
   }
-  return { merchant, list, ids: async (args) => (await list(args)).products.map(({ id }) => id) };
+  const ids = async (args) => (await list(args)).products.map(({ id }) => id);
+  const strongIds = async (args) =>
+    (await list(args)).products.flatMap(({ id, weakMatch }) => (weakMatch ? [] : id));
+  return { merchant, list, ids, strongIds };
 }
 
 beforeAll(async () => {
@@ -185,13 +188,21 @@ describe('filters and sorts', () => {
     [{ category: 'clothes', sort: 'price_desc' }, ['sweat', 'tee', 'cap']],
     [{ category: 'cafe', sort: 'name' }, ['beans', 'coffee', 'filter']],
     [{ searchQuery: 'coffee', category: 'pantry' }, ['rusk']],
+    [{ searchQuery: '*', category: 'phones' }, ['case', 'phone']],
+  ])('%j gives %j', async (args, ids) => {
+    expect(await shop.ids(args)).toEqual(ids);
+  });
+
+  test.each([
     [{ searchQuery: 'coffee', sort: 'price_asc' }, ['filter', 'coffee', 'beans']],
     [{ searchQuery: 'cold pressed coffee', sort: 'price_asc' }, ['coffee']],
     [{ searchQuery: 'sugar free biscuits', sort: 'price_asc' }, ['diet']],
     [{ searchQuery: 'bottle without straw', sort: 'price_asc' }, ['flask']],
-    [{ searchQuery: '*', category: 'phones' }, ['case', 'phone']],
-  ])('%j gives %j', async (args, ids) => {
-    expect(await shop.ids(args)).toEqual(ids);
+  ])('%j gives %j, and then the weak matches', async (args, ids) => {
+    const all = await shop.ids(args);
+    expect(await shop.strongIds(args)).toEqual(ids);
+    expect(all.slice(0, ids.length)).toEqual(ids);
+    expect(all.toSorted()).toEqual((await shop.ids({ ...args, sort: 'relevance' })).sort());
   });
 
   test('a product that shares the words but is another kind of thing counts as weak', async () => {
@@ -203,8 +214,8 @@ describe('filters and sorts', () => {
       ['theirs', 'Yoga pants for men and women', 'Men/Pants', 900],
     ]);
     expect(await sports.ids({ searchQuery: 'snowboard' })).toEqual(['board', 'boots']);
-    expect(await sports.ids({ searchQuery: 'snowboard', sort: 'price_asc' })).toEqual(['board']);
-    expect(await sports.ids({ searchQuery: 'snowboard boots', sort: 'price_desc' })).toEqual(['boots']);
+    expect(await sports.strongIds({ searchQuery: 'snowboard', sort: 'price_asc' })).toEqual(['board']);
+    expect(await sports.strongIds({ searchQuery: 'snowboard boots', sort: 'price_desc' })).toEqual(['boots']);
     expect((await sports.ids({ searchQuery: 'ladies yoga pants' })).at(-1)).toBe('his');
   });
 

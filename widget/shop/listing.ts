@@ -1,7 +1,8 @@
-import type { ToolData, ToolFailure } from '../../functions/mcp/widget-contract';
+import type { ToolData, ToolFailure, ToolInput } from '../../functions/mcp/widget-contract';
 import type { Listing, ListedProduct, Product, Query, Shop } from './state';
 
 const MAX_REMEMBERED_PRODUCTS = 1000;
+const VARIANTS_PER_CALL = 500;
 
 export function rememberProducts(shop: Shop, products: Product[]): void {
   const entries = [...shop.state.products, ...products.map((product) => [product.id, product] as const)];
@@ -9,9 +10,15 @@ export function rememberProducts(shop: Shop, products: Product[]): void {
 }
 
 export async function loadProduct(shop: Shop, productId: string): Promise<ToolFailure | undefined> {
-  const { data, failure } = await shop.host.call('getProduct', { productId });
-  if (data) rememberProducts(shop, [data.product]);
-  return failure;
+  const variants: Product['variants'] = [];
+  for (let variantOffset: number | undefined = 0; ;) {
+    const input: ToolInput<'getProduct'> = { productId, variantOffset, variantLimit: VARIANTS_PER_CALL };
+    const { data, failure } = await shop.host.call('getProduct', input);
+    if (!data) return failure;
+    variants.push(...data.product.variants);
+    variantOffset = data.variantPage?.nextOffset;
+    if (variantOffset === undefined) return void rememberProducts(shop, [{ ...data.product, variants }]);
+  }
 }
 
 export function listingOf(

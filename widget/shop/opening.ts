@@ -69,7 +69,10 @@ export function openingFor(result: ToolResult, input: News['input'] = {}): Openi
   }
   if (data.product) {
     const product = data.product as Product;
-    return { screen: { name: 'product', productId: product.id }, products: [product] };
+    return {
+      screen: { name: 'product', productId: product.id },
+      products: data.variantPage ? [] : [product],
+    };
   }
   if (data.formOpen) {
     const { items, reason } = { ...input, ...meta } as ToolInput<'requestBuyerDetails'>;

@@ -1,7 +1,7 @@
 import type { SearchFile } from './file';
 import { interpret } from './interpret';
 import { byScore, firstInOrder, orderOf } from './order';
-import { passesPriceAndStock, type ProductQuery } from './query';
+import type { Filter, ProductQuery } from './query';
 import { type Matches, score } from './score';
 import type { Thesaurus } from './synonyms';
 import { labelKey } from './text';
@@ -12,7 +12,9 @@ const MATCHES_BEHIND_SUGGESTIONS = 50;
 
 export interface Hits {
   ids: string[];
+  weakIds: string[];
   hasMore: boolean;
+  emptiedBy?: Filter;
   /** Set when nothing matched: the categories in which the words do match, if any. */
   categoriesInstead?: string[];
   correctedQuery?: string;
@@ -23,21 +25,30 @@ export function findPage(file: SearchFile, thesaurus: Thesaurus, query: ProductQ
   // "*" and the like ask for everything.
   const meaning = /[^\s\p{P}]/u.test(searchQuery) ? interpret(file, thesaurus, searchQuery) : undefined;
   const matches = meaning && score(file, meaning);
-
-  let products = onShelves(file, query, matches?.products ?? everyProduct(file));
-  // An id may be an ordinary word, as Shopify's handles are.
-  const isSku = Boolean(meaning?.codes.length) && /\d/.test(searchQuery);
-  // A price or name order would put weak matches among the real ones, and someone with a SKU wants no others.
-  if (matches && (sort !== 'relevance' || isSku)) products = strongest(products, matches);
+  const isStrong = strongTestOf(matches);
   const prices = file.pricesAt(now);
-  const { inStock } = file.attributes;
-  products = products.filter((at) => passesPriceAndStock(query, prices[at] ?? 0, inStock[at] === 1));
+
+  let products = matches?.products ?? everyProduct(file);
+  // Someone with a SKU wants no others. An id with no digit may be an ordinary word, as Shopify's handles are.
+  if (meaning?.codes.length && /\d/.test(searchQuery)) products = products.filter(isStrong);
+  let emptiedBy: Filter | undefined = matches && products.length === 0 ? 'searchQuery' : undefined;
+  for (const [filter, passes] of filtersOf(file, query, prices)) {
+    if (products.length === 0) break;
+    products = products.filter(passes);
+    if (products.length === 0) emptiedBy = filter;
+  }
 
   const end = (page + 1) * limit;
-  const ordered = firstInOrder(products, end, orderOf(file, sort, prices, matches?.scores));
+  const order = orderOf(file, sort, prices, matches?.scores);
+  const strong = firstInOrder(products.filter(isStrong), end, order);
+  const others = strong.length < end ? products.filter((at) => !isStrong(at)) : [];
+  const shown = [...strong, ...firstInOrder(others, end - strong.length, order)].slice(end - limit);
+  const ids = file.ids(shown);
   return {
-    ids: file.ids(ordered.slice(end - limit)),
+    ids,
+    weakIds: ids.slice(shown.filter(isStrong).length),
     hasMore: products.length > end,
+    emptiedBy,
     categoriesInstead: products.length === 0 ? categoriesOf(file, matches) : undefined,
     correctedQuery: meaning?.correctedQuery,
   };
@@ -47,16 +58,33 @@ function everyProduct({ productCount }: SearchFile): number[] {
   return new Array<number>(productCount).fill(0).map((_, at) => at);
 }
 
-function onShelves(file: SearchFile, { category, subcategory }: ProductQuery, products: number[]): number[] {
-  const keys = [category, subcategory].map((label) => labelKey(label ?? '') || undefined);
-  if (!keys.some(Boolean)) return products;
-  const shelves = file.shelves(...keys);
-  return products.filter((at) => shelves.has(file.attributes.shelf[at] ?? 0));
+type Test = (product: number) => boolean;
+
+function filtersOf(file: SearchFile, query: ProductQuery, prices: Float64Array): [Filter, Test][] {
+  const { inStock, minPrice, maxPrice } = query;
+  const [category, subcategory] = [query.category, query.subcategory].map(
+    (label) => labelKey(label ?? '') || undefined,
+  );
+  function isIn(...keys: (string | undefined)[]): Test {
+    const shelves = file.shelves(...keys);
+    return (at) => shelves.has(file.attributes.shelf[at] ?? 0);
+  }
+  const filters: [Filter, Test][] = [];
+  if (category) filters.push(['category', isIn(category)]);
+  if (subcategory) filters.push(['subcategory', isIn(category, subcategory)]);
+  if (inStock !== undefined)
+    filters.push(['inStock', (at) => file.attributes.inStock[at] === Number(inStock)]);
+  if (minPrice !== undefined) filters.push(['minPrice', (at) => (prices[at] ?? 0) >= minPrice]);
+  if (maxPrice !== undefined) filters.push(['maxPrice', (at) => (prices[at] ?? 0) <= maxPrice]);
+  return filters;
 }
 
-function strongest(products: number[], { coverage }: Matches): number[] {
-  const best = products.reduce((most, at) => Math.max(most, coverage[at] ?? 0), 0);
-  return products.filter((at) => (coverage[at] ?? 0) >= best * STRONG_COVERAGE);
+/** Judged before the filters, so that a filter never turns a weak match into a strong one. */
+function strongTestOf(matches?: Matches): Test {
+  if (!matches) return () => true;
+  const { products, coverage } = matches;
+  const least = STRONG_COVERAGE * products.reduce((most, at) => Math.max(most, coverage[at] ?? 0), 0);
+  return (at) => (coverage[at] ?? 0) >= least;
 }
 
 function categoriesOf(file: SearchFile, matches?: Matches): string[] {

@@ -9,8 +9,6 @@ import { clausesOf, codeTermOf, isStopWord, termOf } from './text';
 /** Later words are ignored, which bounds the work that one query can ask for. */
 const MAX_WORDS = 20;
 const RESPELLINGS_TRIED = 4;
-/** A closing "under ₹500" is for `maxPrice`. As words, it would find "Under Glove" and "500 ml". */
-const BUDGET = /(?<=\S) (?:under|below|less than) (?:\p{Sc}|rs\.?|inr)? ?\d[\d,.]*k?(?: ?(?:rs|rupees))?$/iu;
 /** A word this rare, and in no name, may be the seller's own typo for one that is this many times commoner. */
 const DOUBTFUL = { occurrences: 3, commoner: 20 };
 
@@ -36,7 +34,7 @@ interface Lexicon {
 
 export function interpret(file: SearchFile, thesaurus: Thesaurus, query: string): Interpretation {
   const lexicon = lexiconOf(file, thesaurus);
-  const clauses = clausesOf(query.replace(BUDGET, ''));
+  const clauses = clausesOf(query);
   const codeTerm = codeTermOf(query);
   const codes = codeTerm ? file.occurrences(codeTerm) : NOWHERE;
   const typed = conceptsOf(lexicon, clauses);

@@ -13,7 +13,6 @@ const RESPELLED: Record<string, string> = {
   ı: 'i',
   '⁄': '/',
   '\u0901': '\u0902', // Chandrabindu is commonly typed as anusvara.
-  ...Object.fromEntries([...'०१२३४५६७८९'].map((digit, value) => [digit, String(value)])),
 };
 const RESPELLABLE = new RegExp(Object.keys(RESPELLED).join('|'), 'g');
 
@@ -45,10 +44,14 @@ const IRREGULAR_TERMS = new Map(
 );
 const MAX_CODE_LENGTH = 64;
 
+export function withLatinDigits(text: string): string {
+  return text.replace(/[०-९]/g, (digit) => String('०१२३४५६७८९'.indexOf(digit)));
+}
+
 /** Without case or accents. */
 export function fold(text: string): string {
   if (!NON_ASCII.test(text)) return text.toLowerCase().replace(IGNORED, '');
-  return text
+  return withLatinDigits(text)
     .replace(/[™®©]/g, ' ')
     .normalize('NFKD')
     .toLowerCase()

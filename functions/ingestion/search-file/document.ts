@@ -1,6 +1,7 @@
 import { type CatalogProduct, productAt } from '../../catalog/product';
 import { lackedWords } from '../../catalog/search/negation';
 import { MAX_FIELD_TERMS } from '../../catalog/search/occurrences';
+import { listedPrice } from '../../catalog/search/query';
 import { categoryTermOf, clausesOf, codeTermOf, isStopWord, labelKey } from '../../catalog/search/text';
 
 const MAX_FIELD_CHARACTERS = 1000;
@@ -56,9 +57,9 @@ function detailsOf({ metadata, unit, variants, sku = '' }: CatalogProduct): stri
 export function priceTimeline(product: CatalogProduct): { first: number; changes: [number, number][] } {
   const moments = [product, ...product.variants].flatMap(({ sale }) => [sale?.startsAt, sale?.endsAt]);
   return {
-    first: productAt(product, -Infinity).price,
+    first: listedPrice(productAt(product, -Infinity)),
     changes: [...new Set(moments)].flatMap((at) =>
-      at === undefined ? [] : [[at, productAt(product, at).price]],
+      at === undefined ? [] : [[at, listedPrice(productAt(product, at))]],
     ),
   };
 }
