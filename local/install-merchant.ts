@@ -1,13 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { type Merchant, type MerchantFile, parseMerchant } from '../functions/merchants/merchant';
+import { writeRegistration } from '../functions/merchants/registry';
 import {
   openSecretStore,
   type PayuCredentials,
   readSecret,
-  writeSecret,
+  type SecretKinds,
 } from '../functions/merchants/secrets';
-import { writeMerchant } from '../functions/merchants/store';
+import { stageSecrets } from '../functions/merchants/stage-secrets';
+import { readMerchant, readRegistration } from '../functions/merchants/store';
 import { shardOf } from '../functions/platform/hash';
+import type { Runtime } from '../functions/platform/runtime';
 import { openTable } from '../functions/platform/table';
 import { WEBHOOK_PATH } from './merchant-endpoint';
 import type { Stack } from './stack';
@@ -23,6 +26,23 @@ export function simulatorCredentials(merchantKey: string): PayuCredentials {
     clientSecret: `${merchantKey}-client-secret`,
     salt: `${merchantKey}-salt`,
   };
+}
+
+/** Replaces a merchant with no checks or questions. Secrets that are not given stay as they are. */
+export async function storeMerchant(
+  runtime: Runtime,
+  config: Merchant,
+  secrets: Partial<SecretKinds> = {},
+): Promise<Merchant> {
+  const { merchantKey } = config;
+  const seen = await readRegistration(openTable(runtime, 'merchants'), merchantKey);
+  const merchant = await stageSecrets(
+    runtime,
+    { ...config, secretVersions: seen?.merchant?.secretVersions },
+    secrets,
+  );
+  if (await writeRegistration(runtime, merchantKey, seen, { merchant })) return merchant;
+  throw new Error(`${merchantKey} was changed while it was being stored.`);
 }
 
 /** Stores a merchant that by default uses the PayU simulator and the local webhook endpoint. */
@@ -41,12 +61,12 @@ export async function installMerchant(
     ...file,
     handoff: { webhookUrl: localWebhookUrl(url, merchantKey), ...file.handoff },
   });
-  const secretStore = openSecretStore(runtime);
-  const stored = await readSecret(secretStore, 'payments', merchantKey);
-  await writeSecret(secretStore, 'payments', merchantKey, {
-    payu: { ...stored?.payu, [merchant.payu.environment]: credentials },
-    webhookSecrets: stored?.webhookSecrets ?? [{ secret: `whsec_${randomBytes(24).toString('base64')}` }],
+  const earlier = await readMerchant(openTable(runtime, 'merchants'), merchantKey);
+  const stored = earlier && (await readSecret(openSecretStore(runtime), 'payments', earlier));
+  return storeMerchant(runtime, merchant, {
+    payments: {
+      payu: { ...stored?.payu, [merchant.payu.environment]: credentials },
+      webhookSecrets: stored?.webhookSecrets ?? [{ secret: `whsec_${randomBytes(24).toString('base64')}` }],
+    },
   });
-  await writeMerchant(openTable(runtime, 'merchants'), merchant);
-  return merchant;
 }

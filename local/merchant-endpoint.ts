@@ -1,7 +1,9 @@
 import { Webhook } from 'standardwebhooks';
 import { openSecretStore, readSecret } from '../functions/merchants/secrets';
+import { readMerchant } from '../functions/merchants/store';
 import { MINUTE, SECOND } from '../functions/platform/clock';
 import type { Runtime } from '../functions/platform/runtime';
+import { openTable } from '../functions/platform/table';
 import { hang } from './http';
 import { openSaved } from './saved';
 
@@ -29,6 +31,7 @@ export interface MerchantEndpoint {
 
 export function createMerchantEndpoint(runtime: Runtime, dataDir?: string): MerchantEndpoint {
   const secretStore = openSecretStore(runtime);
+  const merchants = openTable(runtime, 'merchants');
   const saved = openSaved<Delivery[]>(dataDir, 'events', []);
   const behaviours = new Map<string, EndpointBehaviour>();
 
@@ -38,7 +41,8 @@ export function createMerchantEndpoint(runtime: Runtime, dataDir?: string): Merc
     const sentAt = new Date(Number(headers['webhook-timestamp']) * SECOND);
     if (!(Math.abs(now - sentAt.getTime()) <= TOLERANCE_MS)) return false;
     const signatures = headers['webhook-signature']?.split(' ') ?? [];
-    const { webhookSecrets = [] } = (await readSecret(secretStore, 'payments', merchantKey)) ?? {};
+    const merchant = await readMerchant(merchants, merchantKey);
+    const { webhookSecrets = [] } = (merchant && (await readSecret(secretStore, 'payments', merchant))) ?? {};
     return webhookSecrets
       .filter(({ retiresAt = Infinity }) => retiresAt > now)
       .some(({ secret }) =>

@@ -1,42 +1,61 @@
-import { openSecretStore, readSecret } from '../functions/merchants/secrets';
+import type { Merchant } from '../functions/merchants/merchant';
+import { openSecretStore, readSecret, secretName } from '../functions/merchants/secrets';
 import { allMerchants } from '../functions/merchants/store';
 import type { Runtime } from '../functions/platform/runtime';
 import { openTable } from '../functions/platform/table';
 import type { LocalAws } from './aws/server';
-import type { Account } from './payu/ledger';
+import { type Account, ANY } from './payu/ledger';
 
 const WRITES = /^(Put|Update|Delete|Create|BatchWrite)/;
 
 /** A credential that starts with "wrong" is one that the simulator refuses, so that failure can be tried too. */
 const asPayuKnowsIt = (credential: string): string => credential.replace(/^wrong/i, 'right');
 
-/** Gives every stored merchant a simulator account with the credentials that were stored for it. */
+/** Gives every merchant a simulator account with its stored credentials, and one with those that it is trying. */
 export function storedAccounts(aws: LocalAws, runtime: Runtime): () => Promise<Account[]> {
   const table = openTable(runtime, 'merchants');
   const secretStore = openSecretStore(runtime);
+  const namePrefix = secretName(secretStore, 'payments', '');
+  /** By merchant key, the id of a secret's version that no stored merchant names yet. */
+  const staged = new Map<string, string>();
   let accounts: Promise<Account[]> | undefined;
 
   aws.observe(({ service, action, parameters }) => {
     if (!WRITES.test(action)) return;
     const tables = [parameters.TableName, ...Object.keys(parameters.RequestItems ?? {})];
     if (service === 'secretsmanager' || tables.includes(table.name)) accounts = undefined;
+    const name = String(parameters.SecretId);
+    if (action === 'PutSecretValue' && name.startsWith(namePrefix))
+      staged.set(name.slice(namePrefix.length), String(parameters.ClientRequestToken));
   });
+
+  async function accountsOf(
+    owner: Pick<Merchant, 'merchantKey' | 'secretVersions'>,
+    merchantId: string,
+    key: string,
+  ): Promise<Account[]> {
+    const secrets = await readSecret(secretStore, 'payments', owner).catch(() => undefined);
+    return Object.values(secrets?.payu ?? {}).map(({ clientId, clientSecret, salt }) => ({
+      merchantKey: owner.merchantKey,
+      merchantId,
+      key,
+      clientId: asPayuKnowsIt(clientId),
+      clientSecret: asPayuKnowsIt(clientSecret),
+      salt: asPayuKnowsIt(salt),
+    }));
+  }
 
   async function read(): Promise<Account[]> {
     const found: Account[] = [];
-    for await (const { merchantKey, payu } of allMerchants(table)) {
-      const secrets = await readSecret(secretStore, 'payments', merchantKey).catch(() => undefined);
-      for (const { clientId, clientSecret, salt } of Object.values(secrets?.payu ?? {})) {
-        found.push({
-          merchantKey,
-          merchantId: payu.merchantId,
-          key: payu.key ?? merchantKey,
-          clientId: asPayuKnowsIt(clientId),
-          clientSecret: asPayuKnowsIt(clientSecret),
-          salt: asPayuKnowsIt(salt),
-        });
-      }
+    for await (const merchant of allMerchants(table)) {
+      const { merchantKey, payu, secretVersions } = merchant;
+      if (staged.get(merchantKey) === secretVersions?.payments?.id) staged.delete(merchantKey);
+      found.push(...(await accountsOf(merchant, payu.merchantId, payu.key ?? merchantKey)));
     }
+    for (const [merchantKey, id] of staged)
+      found.push(
+        ...(await accountsOf({ merchantKey, secretVersions: { payments: { id, label: '' } } }, ANY, ANY)),
+      );
     return found;
   }
 

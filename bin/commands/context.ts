@@ -1,7 +1,8 @@
 import { userInfo } from 'node:os';
 import type { AdminContext, DeploymentContext } from '../../functions/admin/context';
+import { withMerchant } from '../../functions/admin/merchants/registration';
 import { createDeploymentContext } from '../../functions/handlers/admin-context';
-import { connect, requireMerchant } from './connect';
+import { connect } from './connect';
 import type { TargetOptions } from './target';
 
 /** The flags of a command that takes `--merchant`. */
@@ -24,6 +25,5 @@ export async function openDeployment(options: TargetOptions): Promise<Deployment
 }
 
 export async function openAdmin(options: AdminOptions): Promise<AdminContext> {
-  const deployment = await openDeployment(options);
-  return { ...deployment, merchant: await requireMerchant(deployment.runtime, options.merchant) };
+  return withMerchant(await openDeployment(options), options.merchant);
 }

@@ -1,72 +1,12 @@
-import {
-  DeleteMessageCommand,
-  GetQueueAttributesCommand,
-  GetQueueUrlCommand,
-  type Message,
-  type QueueAttributeName,
-  ReceiveMessageCommand,
-  SendMessageCommand,
-  SQSClient,
-} from '@aws-sdk/client-sqs';
-import { quickCallOptions, setting } from '../../functions/platform/runtime';
-import { type QueueName, QUEUES } from '../../functions/platform/topology';
-import { connect } from './connect';
+import { redriveJobs, type RedriveRequest } from '../../functions/admin/redrive';
+import { openDeployment } from './context';
 import type { TargetOptions } from './target';
 import { print } from './terminal';
 
-export interface RedriveOptions extends TargetOptions {
-  queue?: QueueName;
-  dryRun?: boolean;
-  json?: boolean;
-}
+export type RedriveOptions = TargetOptions & RedriveRequest & { json?: boolean };
 
-async function attribute(client: SQSClient, QueueUrl: string, name: QueueAttributeName): Promise<string> {
-  const reply = await client.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames: [name] }));
-  return reply.Attributes?.[name] ?? '';
-}
-
-async function deadLettersOf(client: SQSClient, queueUrl: string): Promise<string> {
-  const policy = JSON.parse(await attribute(client, queueUrl, 'RedrivePolicy')) as {
-    deadLetterTargetArn: string;
-  };
-  const QueueName = policy.deadLetterTargetArn.split(':').at(-1);
-  const { QueueUrl = '' } = await client.send(new GetQueueUrlCommand({ QueueName }));
-  return QueueUrl;
-}
-
-async function moveAll(client: SQSClient, from: string, to: string): Promise<number> {
-  // Sent before it is deleted, so an interruption can repeat a job but never lose one.
-  async function move({ Body, Attributes, ReceiptHandle }: Message): Promise<void> {
-    const MessageGroupId = Attributes?.MessageGroupId;
-    await client.send(new SendMessageCommand({ QueueUrl: to, MessageBody: Body, MessageGroupId }));
-    await client.send(new DeleteMessageCommand({ QueueUrl: from, ReceiptHandle }));
-  }
-  const receive = {
-    QueueUrl: from,
-    MaxNumberOfMessages: 10,
-    MessageSystemAttributeNames: ['MessageGroupId' as const],
-    // Without a wait, SQS asks only some of its servers, and can report an empty queue that is not.
-    WaitTimeSeconds: 2,
-  };
-  for (let moved = 0; ;) {
-    const { Messages = [] } = await client.send(new ReceiveMessageCommand(receive));
-    if (Messages.length === 0) return moved;
-    await Promise.all(Messages.map(move));
-    moved += Messages.length;
-  }
-}
-
-export async function redriveJobs(options: RedriveOptions): Promise<void> {
-  const runtime = await connect(options);
-  const client = new SQSClient({ ...quickCallOptions(runtime), useQueueUrlAsEndpoint: false });
-  const counts: Partial<Record<QueueName, number>> = {};
-  for (const queue of options.queue ? [options.queue] : (Object.keys(QUEUES) as QueueName[])) {
-    const queueUrl = setting(runtime, QUEUES[queue].setting);
-    const deadLetters = await deadLettersOf(client, queueUrl);
-    counts[queue] = options.dryRun
-      ? Number(await attribute(client, deadLetters, 'ApproximateNumberOfMessages'))
-      : await moveAll(client, deadLetters, queueUrl);
-  }
+export async function runRedrive(options: RedriveOptions): Promise<void> {
+  const counts = await redriveJobs(await openDeployment(options), options);
   const outcome = options.dryRun ? 'waiting' : 'moved';
   const lines = Object.entries(counts).map(([queue, count]) => `${queue}: ${count} ${outcome}`);
   print(options, { [outcome]: counts }, lines);

@@ -10,4 +10,4 @@ export const redriveCommand = withTargetOptions(new Command('redrive'))
   .addOption(new Option('--queue <name>', 'only this queue').choices(Object.keys(QUEUES)))
   .option('--dry-run', 'count the dead letters, and move nothing')
   .option('--json', 'print the counts as JSON')
-  .action(async (options: RedriveOptions) => (await import('./redrive-jobs')).redriveJobs(options));
+  .action(async (options: RedriveOptions) => (await import('./redrive-jobs')).runRedrive(options));

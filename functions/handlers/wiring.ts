@@ -23,9 +23,10 @@ export function orderServices(runtime: Runtime): OrderServices {
     const { cachedSecrets, openSecretStore } = await import('../merchants/secrets');
     return cachedSecrets(openSecretStore(runtime), 'payments', clock);
   });
+  const merchants = createMerchants(openTable(runtime, 'merchants'), clock);
   return {
     clock,
-    merchants: createMerchants(openTable(runtime, 'merchants'), clock),
+    merchants,
     orders: openTable(runtime, 'orders'),
     jobs: { send: async (...args) => (await jobs()).send(...args) },
     quotas: jsonSetting<Quotas>(runtime, 'QUOTAS'),
@@ -33,7 +34,10 @@ export function orderServices(runtime: Runtime): OrderServices {
       clock,
       fetch,
       endpoints: jsonSetting<PayuEndpoints>(runtime, 'PAYU_ENDPOINTS'),
-      secrets: async (merchantKey) => (await secrets())(merchantKey),
+      async secrets(merchantKey) {
+        const merchant = await merchants.byKey(merchantKey);
+        return merchant && (await secrets())(merchant);
+      },
     }),
   };
 }

@@ -119,8 +119,10 @@ const merchantFileSchema = z.strictObject({
 
 /** A merchant's JSON file, as written. */
 export type MerchantFile = z.input<typeof merchantFileSchema>;
-/** The same, checked and with its defaults filled in. */
-export type Merchant = z.output<typeof merchantFileSchema>;
+/** The same, checked and with its defaults filled in. Once stored, it also names the secrets' versions in use. */
+export type Merchant = z.output<typeof merchantFileSchema> & {
+  secretVersions?: Partial<Record<'payments' | 'catalog', { id: string; label: string }>>;
+};
 export type FulfillmentOption = z.output<typeof fulfillmentOptionSchema>;
 export type Quotas = z.output<typeof quotasSchema>;
 

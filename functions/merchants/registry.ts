@@ -1,41 +1,33 @@
 // An operator's writes to the merchants table. Each is conditional, so two commands cannot undo each other.
+import { randomUUID } from 'node:crypto';
 import { DeleteCommand, paginateScan, PutCommand } from '@aws-sdk/lib-dynamodb';
 import { InputError } from '../platform/errors';
-import { conditionHeld, getItem, type Table } from '../platform/table';
-import type { Merchant } from './merchant';
-import { MERCHANT_KEY_PATTERN } from './merchant-key';
-import { hostnameItemKey, merchantItemKey, upgradeMerchantItem } from './store';
+import type { Runtime } from '../platform/runtime';
+import { conditionHeld, getItem, openTable, type Table } from '../platform/table';
+import { hostnameItemKey, merchantItemKey, type Registration, toItem } from './store';
 
-export interface Registration {
-  /** Absent once removal has begun, which makes every function treat the key as unknown. */
-  merchant?: Merchant;
-  changedAt?: number;
-  /** The command that has begun and not ended, and may be run again. */
-  unfinished?: 'add' | 'remove';
+function unchangedSince(seen: Registration | undefined): string {
+  if (!seen) return 'attribute_not_exists(pk)';
+  return seen.revision ? 'revision = :seen' : '(attribute_exists(pk) AND attribute_not_exists(revision))';
 }
 
-export async function readRegistration(table: Table, merchantKey: string): Promise<Registration | undefined> {
-  if (!MERCHANT_KEY_PATTERN.test(merchantKey)) return undefined;
-  return getItem(table, merchantItemKey(merchantKey), upgradeMerchantItem);
-}
-
-function unchangedSince(seen: Registration | undefined): object {
-  if (!seen) return { ConditionExpression: 'attribute_not_exists(pk)' };
-  if (seen.changedAt === undefined)
-    return { ConditionExpression: 'attribute_exists(pk) AND attribute_not_exists(changedAt)' };
-  return { ConditionExpression: 'changedAt = :seen', ExpressionAttributeValues: { ':seen': seen.changedAt } };
-}
-
-/** False if the registration has changed since it was `seen`. */
-export function replaceRegistration(
-  table: Table,
+/** The one way to write a merchant. Returns undefined if the registration has changed since it was `seen`. */
+export async function writeRegistration(
+  runtime: Runtime,
   merchantKey: string,
   seen: Registration | undefined,
-  next: Registration & { changedAt: number },
-): Promise<boolean> {
-  const Item = { ...merchantItemKey(merchantKey), formatVersion: 1, ...next };
-  const put = new PutCommand({ TableName: table.name, Item, ...unchangedSince(seen) });
-  return conditionHeld(table.client.send(put));
+  { merchant, unfinished }: Pick<Registration, 'merchant' | 'unfinished'>,
+): Promise<Registration | undefined> {
+  const table = openTable(runtime, 'merchants');
+  const next = { merchant, unfinished, changedAt: runtime.clock.now(), revision: randomUUID() };
+  const put = new PutCommand({
+    TableName: table.name,
+    Item: { ...merchantItemKey(merchantKey), ...toItem(next) },
+    // The SDK repeats a write whose reply was lost.
+    ConditionExpression: `${unchangedSince(seen)} OR revision = :next`,
+    ExpressionAttributeValues: { ':next': next.revision, ...(seen?.revision && { ':seen': seen.revision }) },
+  });
+  return (await conditionHeld(table.client.send(put))) ? next : undefined;
 }
 
 export async function deleteRegistration(table: Table, merchantKey: string): Promise<void> {

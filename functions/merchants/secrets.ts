@@ -1,9 +1,4 @@
-import {
-  CreateSecretCommand,
-  GetSecretValueCommand,
-  PutSecretValueCommand,
-  SecretsManagerClient,
-} from '@aws-sdk/client-secrets-manager';
+import { GetSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { createCache } from '../platform/cache';
 import type { Clock } from '../platform/clock';
 import { isErrorNamed } from '../platform/errors';
@@ -35,7 +30,7 @@ export interface PaymentSecrets {
 export type CatalogSecrets = Partial<Record<string, string>>;
 
 /** Two secrets under two prefixes, so that the code that parses strangers' files cannot read a salt. */
-interface SecretKinds {
+export interface SecretKinds {
   payments: PaymentSecrets;
   catalog: CatalogSecrets;
 }
@@ -60,39 +55,51 @@ export function secretName(secretStore: SecretStore, kind: SecretKind, merchantK
   return `${secretStore.prefix}/${kind}/${merchantKey}`;
 }
 
-export async function readSecret<Kind extends SecretKind>(
+/** Secrets Manager deletes in the background, and refuses calls on the name until it has finished. */
+export function isBeingDeleted(error: unknown): boolean {
+  return isErrorNamed(error, 'InvalidRequestException') && /for deletion/.test((error as Error).message);
+}
+
+type SecretOwner = Pick<Merchant, 'merchantKey' | 'secretVersions'>;
+
+async function readText(
   secretStore: SecretStore,
-  kind: Kind,
-  merchantKey: string,
-): Promise<SecretKinds[Kind] | undefined> {
+  kind: SecretKind,
+  owner: SecretOwner,
+): Promise<string | undefined> {
+  const get = new GetSecretValueCommand({
+    SecretId: secretName(secretStore, kind, owner.merchantKey),
+    VersionId: owner.secretVersions?.[kind]?.id,
+  });
   try {
-    const SecretId = secretName(secretStore, kind, merchantKey);
-    const { SecretString = '' } = await secretStore.client.send(new GetSecretValueCommand({ SecretId }));
-    return upgradeSecret(JSON.parse(SecretString) as object).value as SecretKinds[Kind];
+    return (await secretStore.client.send(get)).SecretString;
   } catch (error) {
-    if (isErrorNamed(error, 'ResourceNotFoundException')) return undefined;
+    if (isErrorNamed(error, 'ResourceNotFoundException') || isBeingDeleted(error)) return undefined;
     throw error;
   }
 }
 
-export async function writeSecret<Kind extends SecretKind>(
+export async function secretExists(
+  secretStore: SecretStore,
+  kind: SecretKind,
+  merchantKey: string,
+): Promise<boolean> {
+  return (await readText(secretStore, kind, { merchantKey })) !== undefined;
+}
+
+/** The version that the stored merchant names. One stored by release 1.0.0 names none, and gets AWSCURRENT. */
+export async function readSecret<Kind extends SecretKind>(
   secretStore: SecretStore,
   kind: Kind,
-  merchantKey: string,
-  value: SecretKinds[Kind],
-): Promise<void> {
-  const name = secretName(secretStore, kind, merchantKey);
-  const SecretString = JSON.stringify({ formatVersion: 1, value });
-  try {
-    await secretStore.client.send(new CreateSecretCommand({ Name: name, SecretString }));
-  } catch (error) {
-    if (!isErrorNamed(error, 'ResourceExistsException')) throw error;
-    await secretStore.client.send(new PutSecretValueCommand({ SecretId: name, SecretString }));
-  }
+  merchant: SecretOwner,
+): Promise<SecretKinds[Kind] | undefined> {
+  const text = await readText(secretStore, kind, merchant);
+  if (text === undefined) return undefined;
+  return upgradeSecret(JSON.parse(text) as object).value as SecretKinds[Kind] | undefined;
 }
 
 export type SecretReader<Kind extends SecretKind> = (
-  merchantKey: string,
+  merchant: SecretOwner,
 ) => Promise<SecretKinds[Kind] | undefined>;
 
 export function cachedSecrets<Kind extends SecretKind>(
@@ -105,5 +112,8 @@ export function cachedSecrets<Kind extends SecretKind>(
     maxEntries: MAX_CACHED_MERCHANTS,
     lifeMs: () => CONFIG_CACHE_MS,
   });
-  return (merchantKey) => cache.get(merchantKey, () => readSecret(secretStore, kind, merchantKey));
+  return (merchant) =>
+    cache.get(`${merchant.merchantKey} ${merchant.secretVersions?.[kind]?.id}`, () =>
+      readSecret(secretStore, kind, merchant),
+    );
 }

@@ -1,4 +1,4 @@
-import { paginateScan, PutCommand } from '@aws-sdk/lib-dynamodb';
+import { paginateScan } from '@aws-sdk/lib-dynamodb';
 import { createCache } from '../platform/cache';
 import { type Clock, SECOND } from '../platform/clock';
 import { upgradeOnRead } from '../platform/stored-format';
@@ -10,33 +10,50 @@ import { MERCHANT_KEY_PATTERN } from './merchant-key';
 export const CONFIG_CACHE_MS = 20 * SECOND;
 export const MAX_CACHED_MERCHANTS = 2000;
 
-interface MerchantItem {
-  pk: string;
-  formatVersion: 1;
-  merchant: Merchant;
+/** A merchant's item in the merchants table. */
+export interface Registration {
+  /** Absent once removal has begun, which makes every function treat the key as unknown. */
+  merchant?: Merchant;
+  changedAt?: number;
+  /** New with each write. */
+  revision?: string;
+  /** The command that has begun and not ended, and may be run again. */
+  unfinished?: 'add' | 'remove';
 }
 
-export const upgradeMerchantItem = upgradeOnRead<MerchantItem>('merchant');
+/** The merchant is JSON text, since a DynamoDB map loses the order of its keys, which `mapping.options` needs. */
+type RegistrationItem = Omit<Registration, 'merchant'> & { merchant?: string };
+
+export function toItem({ merchant, ...rest }: Registration): RegistrationItem & { formatVersion: 2 } {
+  return { ...rest, formatVersion: 2, merchant: merchant && JSON.stringify(merchant) };
+}
+
+const upgradeItem = upgradeOnRead<RegistrationItem>('merchant', [toItem]);
+
+function fromItem(item: object): Registration {
+  const { merchant, changedAt, revision, unfinished } = upgradeItem(item);
+  const parsed = merchant === undefined ? undefined : (JSON.parse(merchant) as Merchant);
+  return { merchant: parsed, changedAt, revision, unfinished };
+}
 
 export const merchantItemKey = (merchantKey: string): { pk: string } => ({ pk: `${merchantKey}#config` });
 
 /** Says whose a hostname is. "@" cannot start a merchant key, so the two kinds of item never collide. */
 export const hostnameItemKey = (hostname: string): { pk: string } => ({ pk: `@${hostname}` });
 
-export async function readMerchant(table: Table, merchantKey: string): Promise<Merchant | undefined> {
+export async function readRegistration(table: Table, merchantKey: string): Promise<Registration | undefined> {
   if (!MERCHANT_KEY_PATTERN.test(merchantKey)) return undefined;
-  return (await getItem(table, merchantItemKey(merchantKey), upgradeMerchantItem))?.merchant;
+  return getItem(table, merchantItemKey(merchantKey), fromItem);
 }
 
-export async function writeMerchant(table: Table, merchant: Merchant): Promise<void> {
-  const Item: MerchantItem = { ...merchantItemKey(merchant.merchantKey), formatVersion: 1, merchant };
-  await table.client.send(new PutCommand({ TableName: table.name, Item }));
+export async function readMerchant(table: Table, merchantKey: string): Promise<Merchant | undefined> {
+  return (await readRegistration(table, merchantKey))?.merchant;
 }
 
 export async function* allMerchants(table: Table): AsyncGenerator<Merchant> {
   const scan = { TableName: table.name, FilterExpression: 'attribute_exists(merchant)' };
   for await (const { Items = [] } of paginateScan({ client: table.client }, scan)) {
-    yield* Items.map((item) => upgradeMerchantItem(item).merchant);
+    yield* Items.flatMap((item) => fromItem(item).merchant ?? []);
   }
 }
 

@@ -1,7 +1,7 @@
 import { parse } from 'lossless-json';
 import type * as z from 'zod';
 import type { Merchant } from '../merchants/merchant';
-import type { PayuCredentials, SecretReader } from '../merchants/secrets';
+import type { PaymentSecrets, PayuCredentials } from '../merchants/secrets';
 import { MAX_CACHED_MERCHANTS } from '../merchants/store';
 import { type Cache, createCache } from '../platform/cache';
 import { type Clock, SECOND } from '../platform/clock';
@@ -25,7 +25,7 @@ export interface Token {
 export interface PayuGateway {
   endpoints: PayuEndpoints;
   fetch: typeof fetch;
-  secrets: SecretReader<'payments'>;
+  secrets: (merchantKey: string) => Promise<PaymentSecrets | undefined>;
   tokens: Cache<Token>;
   pauses: Cache<{ until: number }>;
 }

@@ -3,7 +3,7 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import { join } from 'node:path';
 import dynalite from 'dynalite';
 import { type Clock, systemClock } from '../../functions/platform/clock';
-import { parseJson } from '../../functions/platform/json';
+import { isRecord, parseJson } from '../../functions/platform/json';
 import type { AwsClientOptions } from '../../functions/platform/runtime';
 import type { Setting } from '../../functions/platform/topology';
 import { QUEUES, TABLES } from '../../functions/platform/topology';
@@ -18,6 +18,7 @@ import { assumeRoleReply } from './sts';
 import { createMissingTables } from './tables';
 
 const MAX_REQUEST_BYTES = 16 * 1024 * 1024;
+const WRITES = /^(PutItem|UpdateItem|BatchWriteItem)$/;
 
 export interface AwsCall {
   /** The access key id: a function's name, `operator`, `local` for the stack itself, or an assumed role's name. */
@@ -47,6 +48,15 @@ export interface LocalAws {
   /** Hears of each call once it has been answered. */
   observe(observer: (call: AwsCall) => void): void;
   stop(): Promise<void>;
+}
+
+/** DynamoDB does not keep the order of a map's keys, while dynalite would. */
+function withMapsReordered(input: unknown): Buffer {
+  const reorder = (name: string, value: unknown): unknown =>
+    name === 'M' && isRecord(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? 1 : -1)))
+      : value;
+  return Buffer.from(JSON.stringify(input, reorder));
 }
 
 function answerJson(response: ServerResponse, service: JsonService | undefined, call: AwsCall): void {
@@ -124,7 +134,7 @@ export async function startAws({ clock = systemClock, dataDir, invoke }: AwsOpti
     // A replay, since the body is already read, and since dynalite throws if a real request is cut off.
     const replay = Object.assign(new EventEmitter(), { method, url, headers });
     dynamodb(replay as IncomingMessage, response);
-    replay.emit('data', body);
+    replay.emit('data', WRITES.test(action) && body.includes('"M":') ? withMapsReordered(input) : body);
     replay.emit('end');
   }
 

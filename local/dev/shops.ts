@@ -1,12 +1,12 @@
 import { readSummary } from '../../functions/catalog/store';
 import { pushFeed, type SyncReport } from '../../functions/ingestion/sync/operator';
 import type { Merchant } from '../../functions/merchants/merchant';
-import { allMerchants, readMerchant, writeMerchant } from '../../functions/merchants/store';
+import { allMerchants, readMerchant } from '../../functions/merchants/store';
 import { InputError } from '../../functions/platform/errors';
 import { openTable } from '../../functions/platform/table';
 import { DEMO_SHOPS, type Shop, shopFileOn } from '../demo/merchants';
 import { PICTURES_PATH } from '../demo/pictures/serve';
-import { installMerchant, localWebhookUrl } from '../install-merchant';
+import { installMerchant, localWebhookUrl, storeMerchant } from '../install-merchant';
 import { WEBHOOK_PATH } from '../merchant-endpoint';
 import type { Stack } from '../stack';
 import type { SandboxAccount } from './options';
@@ -30,7 +30,7 @@ async function movePictures(stack: Stack, kept: Merchant, imageOrigins: string[]
   if (oldUrl === stack.url) return;
   const moved = JSON.stringify(kept).replaceAll(oldUrl + PICTURES_PATH, stack.url + PICTURES_PATH);
   const merchant = JSON.parse(moved) as Merchant;
-  await writeMerchant(openTable(stack.runtime, 'merchants'), merchant);
+  await storeMerchant(stack.runtime, merchant);
   if (imageOrigins.includes(oldUrl)) await loadFeed(stack, merchant, shop.feed);
 }
 
@@ -62,7 +62,7 @@ export async function openShops(stack: Stack, shops: Shop[], sandbox?: SandboxAc
     // The earlier run may have had another port.
     if (handoff.webhookUrl?.endsWith(`${WEBHOOK_PATH}?merchantKey=${merchantKey}`)) {
       const webhookUrl = localWebhookUrl(stack.url, merchantKey);
-      await writeMerchant(merchants, { ...merchant, handoff: { ...handoff, webhookUrl } });
+      await storeMerchant(stack.runtime, { ...merchant, handoff: { ...handoff, webhookUrl } });
     }
     const summary = await readSummary(openTable(stack.runtime, 'products'), merchantKey);
     open.push({ merchant, productCount: summary?.productCount ?? 0, report: reports.get(merchantKey) });

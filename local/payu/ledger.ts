@@ -1,5 +1,8 @@
 // What PayU knows. Amounts are in hundredths (paise), and times in epoch milliseconds.
 
+/** As an account's MID and key, matches every one. They are not known until its merchant is stored. */
+export const ANY = '*';
+
 export interface Account {
   /** Whose webhook URL is set in the dashboard. */
   merchantKey: string;

@@ -1,6 +1,6 @@
 import { epochSeconds, SECOND } from '../../functions/platform/clock';
 import { type Context, randomText } from './context';
-import type { Account } from './ledger';
+import { type Account, ANY } from './ledger';
 
 const SCOPES = ['create_payment_links', 'read_payment_links', 'update_payment_links'] as const;
 
@@ -66,7 +66,7 @@ export async function authorize(
   if (owners.length === 0) return unauthorized(context, 'invalid_token');
   const mid = headers.get(context.switches.midHeader);
   return (
-    owners.find(({ merchantId }) => merchantId === mid) ??
+    owners.find(({ merchantId }) => merchantId === mid || merchantId === ANY) ??
     linkFailure(`Merchant SDK unavailable for merchantId: ${mid}`, 400)
   );
 }

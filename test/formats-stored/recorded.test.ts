@@ -1,18 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sessionFor } from '../../bin/commands/merchant/payu-account';
-import { readMerchant } from '../../functions/merchants/store';
+import { payuSessionOf } from '../../functions/admin/merchants/payu-account';
+import { withMerchant } from '../../functions/admin/merchants/registration';
+import { createDeploymentContext } from '../../functions/handlers/admin-context';
 import { createLink } from '../../functions/payu/links';
 import { MINUTE } from '../../functions/platform/clock';
-import { openTable } from '../../functions/platform/table';
 import { send } from '../merchants/support';
 import { BUYER, later, shopperAt } from '../support/shopper';
 import { record, RECORDINGS, restore } from './recording';
 
 test('what is stored today carries a format version', async () => {
-  const { tables, secrets } = JSON.parse(await record());
+  const { tables, secrets, secretVersions } = JSON.parse(await record());
   const isPointerOrCounter = ({ pk = '' }) => /^@|#(key|payment|quota)#/.test(pk);
-  const stored = [...Object.values(tables).flat(), ...Object.values(secrets).map((text) => JSON.parse(text))];
+  const texts = [...Object.values(secrets), ...secretVersions.map(({ SecretString }) => SecretString)];
+  const stored = [...Object.values(tables).flat(), ...texts.map((text) => JSON.parse(text))];
   expect(stored.length).toBeGreaterThan(12);
   expect(stored.filter((item) => !item.formatVersion && !isPointerOrCounter(item))).toEqual([]);
 });
@@ -59,8 +60,9 @@ describe.each(readdirSync(RECORDINGS))('the data in %s', (file) => {
   test('answers a retry with the open order, which can then be paid', async () => {
     const { args, invoiceNumber, amount, paymentLink } = world.open;
     // PayU's side is no format of ours, so it is made again rather than recorded.
-    const merchant = await readMerchant(openTable(stack.runtime, 'merchants'), 'shop');
-    await createLink(sessionFor(stack.runtime, merchant), {
+    const deployment = createDeploymentContext(stack.runtime, { kind: 'cli', name: 'test' });
+    const context = await withMerchant(deployment, 'shop');
+    await createLink(payuSessionOf(context), {
       invoiceNumber,
       total: amount,
       currency: 'INR',
@@ -81,5 +83,15 @@ describe.each(readdirSync(RECORDINGS))('the data in %s', (file) => {
     const { runs } = await catalog('status');
     expect(runs.at(-1)).toMatchObject({ outcome: 'succeeded', counts: { added: 2 } });
     expect(await catalog('sync')).toMatchObject({ outcome: 'succeeded', counts: { added: 0, removed: 0 } });
+  });
+
+  test('keeps its other secrets when one is rotated, and goes on selling', async () => {
+    const rotated = await stack.cli(['merchant', 'rotate', 'shop', '--payu'], {
+      env: { PAYU_SALT: 'salt-2' },
+    });
+    expect(rotated).toMatchObject({ code: 0 });
+    stack.clock.advance(MINUTE);
+    expect(shopper.heard(await shopper.paidOrder())).toEqual(['order.paid']);
+    expect(await stack.cli(['catalog', 'sync', '--merchant', 'shop'])).toMatchObject({ code: 0 });
   });
 });

@@ -7,11 +7,13 @@ import {
   CreateSecretCommand,
   GetSecretValueCommand,
   ListSecretsCommand,
+  PutSecretValueCommand,
 } from '@aws-sdk/client-secrets-manager';
 import { PutCommand } from '@aws-sdk/lib-dynamodb';
 import { syncNow } from '../../functions/ingestion/sync/operator';
 import { claimHostname } from '../../functions/merchants/registry';
-import { openSecretStore } from '../../functions/merchants/secrets';
+import { openSecretStore, secretName } from '../../functions/merchants/secrets';
+import { readMerchant } from '../../functions/merchants/store';
 import { openCatalogBucket } from '../../functions/platform/bucket';
 import { openTable } from '../../functions/platform/table';
 import { TABLES } from '../../functions/platform/topology';
@@ -56,13 +58,19 @@ async function trade({ stack, site }) {
 }
 
 async function dump({ runtime, scan }) {
-  const stored = { tables: {}, secrets: {}, objects: {} };
+  const stored = { tables: {}, secrets: {}, secretVersions: [], objects: {} };
   for (const table of Object.keys(TABLES)) stored.tables[table] = await scan(table);
   const secretStore = openSecretStore(runtime).client;
   for (const { Name } of (await secretStore.send(new ListSecretsCommand())).SecretList)
     stored.secrets[Name] = (
       await secretStore.send(new GetSecretValueCommand({ SecretId: Name }))
     ).SecretString;
+  const { secretVersions } = await readMerchant(openTable(runtime, 'merchants'), 'shop');
+  for (const [kind, { id, label }] of Object.entries(secretVersions)) {
+    const SecretId = secretName(openSecretStore(runtime), kind, 'shop');
+    const { SecretString } = await secretStore.send(new GetSecretValueCommand({ SecretId, VersionId: id }));
+    stored.secretVersions.push({ SecretId, SecretString, ClientRequestToken: id, VersionStages: [label] });
+  }
   const { client, name: Bucket } = openCatalogBucket(runtime);
   for (const { Key } of (await client.send(new ListObjectsV2Command({ Bucket }))).Contents) {
     const { Body } = await client.send(new GetObjectCommand({ Bucket, Key }));
@@ -89,15 +97,21 @@ export async function record() {
 export async function restore(text) {
   const world = await startWorld(JSON.parse(text));
   const { runtime, url } = world.stack;
-  const { facts, tables, secrets, objects } = JSON.parse(
-    text.replaceAll('{stack}', url).replaceAll('{feed}', world.site.origin),
-  );
+  const {
+    facts,
+    tables,
+    secrets,
+    secretVersions = [],
+    objects,
+  } = JSON.parse(text.replaceAll('{stack}', url).replaceAll('{feed}', world.site.origin));
   for (const [table, items] of Object.entries(tables)) {
     const { client, name: TableName } = openTable(runtime, table);
     for (const Item of items) await client.send(new PutCommand({ TableName, Item }));
   }
   for (const [Name, SecretString] of Object.entries(secrets))
     await openSecretStore(runtime).client.send(new CreateSecretCommand({ Name, SecretString }));
+  for (const version of secretVersions)
+    await openSecretStore(runtime).client.send(new PutSecretValueCommand(version));
   const { client, name: Bucket } = openCatalogBucket(runtime);
   for (const [Key, base64] of Object.entries(objects))
     await client.send(new PutObjectCommand({ Bucket, Key, Body: Buffer.from(base64, 'base64') }));

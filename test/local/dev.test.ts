@@ -3,7 +3,8 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { connect, requireMerchant } from '../../bin/commands/connect';
+import { connect } from '../../bin/commands/connect';
+import { requireRegistered } from '../../functions/admin/merchants/registration';
 import { close, listen } from '../../local/http';
 import { runCli, spawnCli } from '../support/cli';
 
@@ -49,11 +50,11 @@ test("it sells a feed whatever the user's AWS settings, and keeps it across a cr
   const second = await startDev(['--data', data]);
   expect(second.stdout).toContain('myshop: 2 products');
   const runtime = await connect({ local: second.port });
-  expect(await requireMerchant(runtime, 'myshop')).toMatchObject({
+  expect((await requireRegistered(runtime, 'myshop')).merchant).toMatchObject({
     currency: 'usd',
     handoff: { webhookUrl: expect.stringContaining(second.url) },
   });
-  await expect(requireMerchant(runtime, 'nobody')).rejects.toThrow('no merchant "nobody"');
+  await expect(requireRegistered(runtime, 'nobody')).rejects.toThrow('no merchant "nobody"');
   expect(await second.stop('SIGINT')).toMatchObject({ code: 0, stderr: '' });
   await expect(connect({ local: second.port })).rejects.toThrow('No local stack answers');
 });
@@ -77,7 +78,10 @@ test('it takes a sandbox account and a tunnel, prints no secret and leaves nothi
   expect(dev.stdout).toContain('https://tunnel.example/payu/notify?merchantKey=demo\n');
   const runtime = await connect({ local: dev.port });
   expect(JSON.parse(runtime.env.PAYU_ENDPOINTS).sandbox.links).toBe('https://uatoneapi.payu.in');
-  expect((await requireMerchant(runtime, 'demo')).payu).toMatchObject({ merchantId: '77', key: 'K' });
+  expect((await requireRegistered(runtime, 'demo')).merchant.payu).toMatchObject({
+    merchantId: '77',
+    key: 'K',
+  });
   const { code, stdout, stderr } = await dev.stop('SIGTERM');
   expect(code).toBe(0);
   expect(stdout + stderr).not.toContain('hush');

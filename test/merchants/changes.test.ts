@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { FEED, shopperAt, TEA } from '../support/shopper';
 import { startTestStack } from '../support/stack';
-import { merchantFile, refusal, runMerchant, scratchFolder, serveFeed } from './support';
+import { merchantFile, PAYU, refusal, runMerchant, scratchFolder, serveFeed } from './support';
 
 const folder = scratchFolder();
 let stack;
@@ -61,6 +61,50 @@ test("a source is sent its own credentials and never another's, and they can be 
   } finally {
     await Promise.all([first.stop(), second.stop()]);
   }
+});
+
+test("variants are named in the order of the file's options, and a new order is a change", async () => {
+  const feed = [
+    '--feed',
+    folder.write('shirts.csv', 'group,id,name,price,a,b\ns,1,Shirt,5,Red,M\ns,2,Shirt,5,Blue,L\n'),
+  ];
+  const mapped = (options) =>
+    merchantFile('shirts', {
+      catalog: {
+        source: {
+          kind: 'feed',
+          channel: 'push',
+          mapping: { groupBy: 'group', id: 'id', name: 'name', price: 'price', options },
+        },
+      },
+    });
+  async function firstVariant() {
+    stack.clock.advance(21_000);
+    return (await (await shopperAt(stack, 'shirts')).ask('getProduct', { productId: 's' })).product
+      .variants[0].name;
+  }
+  const file = folder.write('shirts.json', mapped({ Colour: 'a', Size: 'b' }));
+  expect(await runMerchant(stack, ['add', file, ...feed], { env: PAYU })).toMatchObject({ code: 0 });
+  expect(await firstVariant()).toBe('Red / M');
+  expect((await update(mapped({ Size: 'b', Colour: 'a' }), feed)).stdout).toContain(
+    'mapping.options: ["Colour","Size"] → ["Size","Colour"]',
+  );
+  expect(await firstVariant()).toBe('M / Red');
+});
+
+test('the operator is told which host PayU must allow, and that sign-in wants its own', async () => {
+  const oauth = { issuer: 'https://id.acme.example/', jwksUrl: 'https://id.acme.example/jwks.json' };
+  const file = folder.write('told.json', merchantFile('told', { oauth }));
+  const added = await runMerchant(stack, ['add', file], { env: PAYU });
+  expect(added.stdout).toContain(`Ask PayU support to allow ${new URL(stack.url).host} `);
+  expect(added.stdout).toContain('give the merchant its own hostname');
+
+  const notesOf = async (rest) =>
+    JSON.parse((await update(merchantFile('told', rest), ['--json'])).stdout).notes;
+  expect(await notesOf({ oauth, name: 'Renamed' })).toEqual([]);
+  expect(await notesOf({ oauth, hostname: 'shop.acme.example' })).toEqual([
+    expect.stringContaining('allow shop.acme.example '),
+  ]);
 });
 
 const API = {

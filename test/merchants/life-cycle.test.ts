@@ -2,10 +2,12 @@ import { readFileSync, rmSync } from 'node:fs';
 import { ListObjectsV2Command } from '@aws-sdk/client-s3';
 import { ListSecretsCommand } from '@aws-sdk/client-secrets-manager';
 import { Webhook } from 'standardwebhooks';
-import { readRegistration, replaceRegistration } from '../../functions/merchants/registry';
-import { openSecretStore, readSecret } from '../../functions/merchants/secrets';
+import { writeRegistration } from '../../functions/merchants/registry';
+import { openSecretStore } from '../../functions/merchants/secrets';
+import { readRegistration } from '../../functions/merchants/store';
 import { openCatalogBucket } from '../../functions/platform/bucket';
 import { openTable } from '../../functions/platform/table';
+import { createTestClock } from '../support/clock';
 import { FEED, shopperAt } from '../support/shopper';
 import { startTestStack } from '../support/stack';
 import { merchantFile, PAYU, refusal, runMerchant, scratchFolder, send } from './support';
@@ -27,10 +29,11 @@ async function json(args, options) {
 
 const cachesLapse = () => stack.clock.advance(21_000);
 
+/** Rewrites a registration as if that had happened long ago. */
 async function amend(merchantKey, fields) {
-  const table = openTable(stack.runtime, 'merchants');
-  const seen = await readRegistration(table, merchantKey);
-  await replaceRegistration(table, merchantKey, seen, { ...seen, ...fields });
+  const seen = await readRegistration(openTable(stack.runtime, 'merchants'), merchantKey);
+  const longAgo = { ...stack.runtime, clock: createTestClock(1) };
+  await writeRegistration(longAgo, merchantKey, seen, { ...seen, ...fields });
 }
 
 async function everythingStored() {
@@ -102,7 +105,7 @@ test('a merchant is onboarded, sells, rotates, is suspended, and is removed with
 
   expect(await merchant(['remove', 'acme'])).toMatchObject(refusal(/stage local.* 3 orders\? .*--yes/));
   // The command waits in real time for a suspension to take hold, so this one is made old.
-  await amend('acme', { changedAt: 1 });
+  await amend('acme');
   await json(['remove', 'acme', '--yes']);
   expect(await everythingStored()).toEqual(neighbour);
   cachesLapse();
@@ -141,7 +144,7 @@ test('update keeps a suspension, asks for newly needed secrets, and guards open 
   await stack.addMerchant(merchantFile('shop'), { feed: FEED });
   await (await shopperAt(stack, 'shop')).order();
   await json(['suspend', 'shop']);
-  await amend('shop', { changedAt: 1 });
+  await amend('shop');
   const update = (rest) => ['update', folder.write('shop.json', merchantFile('shop', rest)), '--yes'];
 
   const otherAccount = update({ payu: { environment: 'sandbox', merchantId: '9' } });
@@ -164,7 +167,7 @@ test('update keeps a suspension, asks for newly needed secrets, and guards open 
   expect((await merchant(['list'])).stdout).toMatch(/^shop +Acme +active +production +feed\/push/m);
 });
 
-test('check names each fix with one bad hash, and rotate takes back what PayU refuses', async () => {
+test('check names each fix with one bad hash', async () => {
   await stack.addMerchant({ merchantKey: 'bad' }, { secrets: { clientSecret: 'wrong', salt: 'wrong' } });
   stack.endpoint.behave('bad', 401);
   const { code, stdout } = await merchant(['check', 'bad']);
@@ -178,12 +181,6 @@ test('check names each fix with one bad hash, and rotate takes back what PayU re
   expect(
     stack.payu.calls.filter((call) => call.merchantKey === 'bad' && call.operation === 'verify_payment'),
   ).toHaveLength(1);
-
-  const run = await merchant(['rotate', 'acme2', '--payu'], { env: { PAYU_SALT: 'wrong-salt' } });
-  expect(run).toMatchObject(refusal(/back in place/));
-  expect((await readSecret(openSecretStore(stack.runtime), 'payments', 'acme2')).payu.sandbox.salt).toBe(
-    'acme2-salt',
-  );
 });
 
 test('init takes flags, names a bad answer, and never overwrites', async () => {

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { writeMerchant } from '../../functions/merchants/store';
 import { MINUTE } from '../../functions/platform/clock';
-import { openTable } from '../../functions/platform/table';
+import { storeMerchant } from '../../local/install-merchant';
 import type { TestStack } from '../support/stack';
 
 export const BUYER = {
@@ -73,7 +72,7 @@ export async function placeOrder(stack: TestStack, merchant) {
 }
 
 async function suspend(stack: TestStack, { merchant }) {
-  await writeMerchant(openTable(stack.runtime, 'merchants'), { ...merchant, status: 'inactive' });
+  await storeMerchant(stack.runtime, { ...merchant, status: 'inactive' });
   stack.clock.advance(MINUTE);
 }
 

@@ -1,11 +1,12 @@
 import { get } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { load } from 'cheerio';
-import { hostnameItemKey, writeMerchant } from '../../functions/merchants/store';
+import { hostnameItemKey } from '../../functions/merchants/store';
 import { SECOND } from '../../functions/platform/clock';
 import { openTable } from '../../functions/platform/table';
 import { VERSION } from '../../functions/platform/version';
 import { insertItem } from '../../functions/platform/versioned';
+import { storeMerchant } from '../../local/install-merchant';
 import { expectAccessible } from '../support/accessibility';
 import { describeInBrowser, launchBrowser } from '../support/browser';
 import { startTestStack, type TestStack } from '../support/stack';
@@ -171,7 +172,7 @@ test("a merchant's own hostname serves its challenge and its orders, and nobody 
   const hostname = 'shop.kiln.example';
   const [own, foreign] = [await placeOrder(stack, await addShop(stack)), await placeOrder(stack, shop)];
   const merchants = openTable(stack.runtime, 'merchants');
-  await writeMerchant(merchants, { ...own.merchant, hostname, openaiChallenge: 'token-123' });
+  await storeMerchant(stack.runtime, { ...own.merchant, hostname, openaiChallenge: 'token-123' });
   await insertItem(merchants, {
     ...hostnameItemKey(hostname),
     merchantKey: own.merchant.merchantKey,

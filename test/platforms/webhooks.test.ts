@@ -1,6 +1,8 @@
 import { PutSecretValueCommand } from '@aws-sdk/client-secrets-manager';
-import { openSecretStore, secretName, writeSecret } from '../../functions/merchants/secrets';
+import { requireRegistered, register } from '../../functions/admin/merchants/registration';
+import { openSecretStore, secretName } from '../../functions/merchants/secrets';
 import { MINUTE, SECOND } from '../../functions/platform/clock';
+import { storeMerchant } from '../../local/install-merchant';
 import { bigcommerce } from './stores/bigcommerce';
 import { customApi } from './stores/custom';
 import { magento } from './stores/magento';
@@ -153,10 +155,13 @@ test('tries again within seconds if the secret could not be read', async () => {
   stack.queues.pause();
   await post(woocommerce.productEvent(1, signing()));
   const SecretId = secretName(secretStore, 'catalog', merchantKey);
-  await secretStore.client.send(new PutSecretValueCommand({ SecretId, SecretString: '{' }));
+  const broken = await secretStore.client.send(new PutSecretValueCommand({ SecretId, SecretString: '{' }));
+  const seen = await requireRegistered(stack.runtime, merchantKey);
+  const secretVersions = { ...seen.merchant.secretVersions, catalog: { id: broken.VersionId } };
+  await register(stack.runtime, merchantKey, seen, { merchant: { ...seen.merchant, secretVersions } });
   stack.queues.resume();
   await stack.idle();
-  await writeSecret(secretStore, 'catalog', merchantKey, store.secrets);
+  await storeMerchant(stack.runtime, seen.merchant, { catalog: store.secrets });
   shops.clock.advance(5 * SECOND);
   await stack.idle();
   expect((await onSale())[1].price).toBe(18000);

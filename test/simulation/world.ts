@@ -1,14 +1,13 @@
 import { PutCommand } from '@aws-sdk/lib-dynamodb';
 import { productKey } from '../../functions/catalog/store';
 import { parseMerchant } from '../../functions/merchants/merchant';
-import { openSecretStore, writeSecret } from '../../functions/merchants/secrets';
-import { writeMerchant } from '../../functions/merchants/store';
-import { DAY, HOUR, MINUTE, SECOND } from '../../functions/platform/clock';
+import { DAY, HOUR, MINUTE, SECOND, systemClock } from '../../functions/platform/clock';
 import { openTable } from '../../functions/platform/table';
 import { FUNCTIONS, QUEUES, TABLES } from '../../functions/platform/topology';
 import { KEY_ARN } from '../../local/aws/kms';
 import { queueUrl, resourceName } from '../../local/aws/names';
 import { createMissingTables } from '../../local/aws/tables';
+import { storeMerchant } from '../../local/install-merchant';
 import { createPayuSimulator } from '../../local/payu/simulator';
 import { drawSwitches } from '../../local/payu/switches';
 import { stageSettings } from '../../local/settings';
@@ -38,7 +37,7 @@ const env = {
 };
 
 async function openShop(aws) {
-  const runtime = { env, aws: aws.clientOptions(({ run }) => run()) };
+  const runtime = { env, aws: aws.clientOptions(({ run }) => run()), clock: systemClock };
   await createMissingTables(runtime.aws);
   const merchant = parseMerchant({
     merchantKey: 'shop',
@@ -49,12 +48,8 @@ async function openShop(aws) {
     catalog: { source: { kind: 'feed', channel: 'push' } },
     handoff: { webhookUrl: WEBHOOK_URL, retentionDays: RETENTION_DAYS },
   });
-  await writeMerchant(openTable(runtime, 'merchants'), merchant);
   const webhookSecrets = [{ secret: `whsec_${'a'.repeat(32)}` }];
-  await writeSecret(openSecretStore(runtime), 'payments', 'shop', {
-    payu: { sandbox: CREDENTIALS },
-    webhookSecrets,
-  });
+  await storeMerchant(runtime, merchant, { payments: { payu: { sandbox: CREDENTIALS }, webhookSecrets } });
   const { client, name: TableName } = openTable(runtime, 'products');
   for (const [id, price] of Object.entries(PRICES)) {
     const product = JSON.stringify({ id, name: id, price, currency: 'inr', inStock: true, variants: [] });

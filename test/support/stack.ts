@@ -19,13 +19,17 @@ import {
   type PaymentSecrets,
   type PayuCredentials,
   readSecret,
-  writeSecret,
 } from '../../functions/merchants/secrets';
 import { openTable } from '../../functions/platform/table';
 import type { TableName } from '../../functions/platform/topology';
 import type { AwsCall } from '../../local/aws/server';
 import { DEMO_SHOPS, shopFileOn } from '../../local/demo/merchants';
-import { installMerchant, type LocalMerchantFile, simulatorCredentials } from '../../local/install-merchant';
+import {
+  installMerchant,
+  type LocalMerchantFile,
+  simulatorCredentials,
+  storeMerchant,
+} from '../../local/install-merchant';
 import { type StackOptions, startStack } from '../../local/stack';
 import { type CliOptions, runCli } from './cli';
 import { createTestClock, type TestClock } from './clock';
@@ -88,18 +92,19 @@ export async function startTestStack({
   async function addMerchant(file: Partial<LocalMerchantFile> = {}, extras: MerchantExtras = {}) {
     const { merchantKey = `shop${++merchantCount}` } = file;
     const { payu, webhookSecrets, ...credentials } = extras.secrets ?? {};
-    const merchant = await installMerchant(
+    let merchant = await installMerchant(
       stack,
       { ...file, merchantKey },
       { ...simulatorCredentials(merchantKey), ...credentials },
     );
-    const secretStore = openSecretStore(runtime);
-    const stored = (payu || webhookSecrets) && (await readSecret(secretStore, 'payments', merchantKey));
-    if (stored) {
-      const secrets = { payu: payu ?? stored.payu, webhookSecrets: webhookSecrets ?? stored.webhookSecrets };
-      await writeSecret(secretStore, 'payments', merchantKey, secrets);
-    }
-    if (extras.catalogSecrets) await writeSecret(secretStore, 'catalog', merchantKey, extras.catalogSecrets);
+    const stored =
+      (payu || webhookSecrets) && (await readSecret(openSecretStore(runtime), 'payments', merchant));
+    const payments = stored && {
+      payu: payu ?? stored.payu,
+      webhookSecrets: webhookSecrets ?? stored.webhookSecrets,
+    };
+    if (payments || extras.catalogSecrets)
+      merchant = await storeMerchant(runtime, merchant, { payments, catalog: extras.catalogSecrets });
     const report = extras.feed === undefined ? undefined : await loadFeed(merchant, extras.feed);
     if (report && report.outcome !== 'succeeded') throw new Error(`The feed was not loaded: ${report.error}`);
     return merchant;

@@ -5,11 +5,11 @@ import { applyChanges } from '../../functions/ingestion/sync/changes';
 import { readReport, runIdAt } from '../../functions/ingestion/sync/report';
 import { runCatalogJob } from '../../functions/ingestion/sync/sync';
 import { openSecretStore } from '../../functions/merchants/secrets';
-import { writeMerchant } from '../../functions/merchants/store';
 import { openCatalogBucket } from '../../functions/platform/bucket';
 import { DAY, MINUTE } from '../../functions/platform/clock';
 import { createLog } from '../../functions/platform/log';
 import { openTable } from '../../functions/platform/table';
+import { storeMerchant } from '../../local/install-merchant';
 import { startTestStack, type TestStack } from '../support/stack';
 import { manyPrices, type Prices, storedPrices } from './support';
 
@@ -59,7 +59,7 @@ async function addShop(kind: 'feed' | 'api') {
   const merchant = { ...added, catalog: { ...added.catalog, source: { kind } } } as never;
   const { merchantKey } = added;
   const tableOf = (name) => openTable(shared, name);
-  await writeMerchant(tableOf('merchants'), merchant);
+  await storeMerchant(stack.runtime, merchant);
 
   /** One invocation. From its `dieAt`th AWS call on, every call fails, as if the process had gone. */
   async function invoke(

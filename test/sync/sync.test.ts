@@ -9,12 +9,12 @@ import { syncNow } from '../../functions/ingestion/sync/operator';
 import { queueDueSyncs } from '../../functions/ingestion/sync/schedule';
 import { readCatalogStatus } from '../../functions/ingestion/sync/status';
 import { catalogConfigSchema } from '../../functions/merchants/config/catalog';
-import { writeMerchant } from '../../functions/merchants/store';
 import { openCatalogBucket } from '../../functions/platform/bucket';
 import { DAY, HOUR, MINUTE } from '../../functions/platform/clock';
 import { createLog } from '../../functions/platform/log';
 import { openQueue } from '../../functions/platform/queue';
 import { openTable } from '../../functions/platform/table';
+import { storeMerchant } from '../../local/install-merchant';
 import { startTestStack, type TestStack } from '../support/stack';
 import { addFeedShop, csv, manyPrices, metricCount, startWebServer, storedPrices } from './support';
 
@@ -219,7 +219,7 @@ test("deleting a catalog leaves nothing of it, and all of its neighbour's", asyn
 
 describe('the schedule', () => {
   const added = [];
-  const save = (merchant) => writeMerchant(openTable(stack.runtime, 'merchants'), merchant);
+  const save = (merchant) => storeMerchant(stack.runtime, merchant);
   afterEach(() => Promise.all(added.splice(0).map((merchant) => save({ ...merchant, status: 'inactive' }))));
 
   async function scheduledShop(schedule: string, timeZone = 'Asia/Kolkata') {

@@ -3,7 +3,7 @@ import { withTargetOptions } from '../target';
 import type { AddOptions } from './add';
 import type { CheckOptions } from './check';
 import type { InitOptions } from './init';
-import type { MerchantOptions } from './record';
+import type { MerchantOptions } from './options';
 import type { RotateOptions } from './rotate';
 import type { UpdateOptions } from './update';
 
@@ -39,6 +39,7 @@ const subcommand = (...parts: Parameters<typeof described>): Command =>
 const withSecrets = (command: Command): Command =>
   command
     .option('--secrets-stdin', 'read secrets as a JSON object from standard input')
+    .option('--no-check', 'store new PayU credentials without trying them first')
     .addHelpText('after', SECRETS_HELP);
 
 described('init [file]', 'Ask some questions and write a new merchant file (default: <key>.json).', [
@@ -72,7 +73,7 @@ withSecrets(
   ]),
 )
   .option('--feed <file>', 'the first catalog file, for a merchant whose feed is pushed')
-  .action(async (file: string, options: AddOptions) => (await import('./add')).addMerchant(file, options));
+  .action(async (file: string, options: AddOptions) => (await import('./add')).runAdd(file, options));
 
 withSecrets(
   subcommand('update <file>', "Show how the file differs from the merchant's stored config, and apply it.", [
@@ -84,19 +85,17 @@ withSecrets(
   .option('--dry-run', 'only show what would change')
   .option('--yes', 'do not ask before a change of currency, PayU account or hostname')
   .action(async (file: string, options: UpdateOptions) =>
-    (await import('./update')).updateMerchant(file, options),
+    (await import('./update')).runUpdate(file, options),
   );
 
 subcommand('list', 'List the merchants.', ['list --stage prod']).action(async (options: MerchantOptions) =>
-  (await import('./show')).listMerchants(options),
+  (await import('./show')).runList(options),
 );
 
 subcommand('show <key>', "Show a merchant's settings and URLs, and which secrets are stored.", [
   'show acme',
   'show acme --json | jq .merchant > acme.json',
-]).action(async (key: string, options: MerchantOptions) =>
-  (await import('./show')).showMerchant(key, options),
-);
+]).action(async (key: string, options: MerchantOptions) => (await import('./show')).runShow(key, options));
 
 subcommand(
   'check <key>',
@@ -105,9 +104,7 @@ subcommand(
 )
   .option('--sandbox-order', "then take one small order through PayU's sandbox, and report how PayU behaved")
   .option('--wait <minutes>', 'how long to wait for that payment', wholeNumber(1, 60), 20)
-  .action(async (key: string, options: CheckOptions) =>
-    (await import('./check')).checkMerchant(key, options),
-  );
+  .action(async (key: string, options: CheckOptions) => (await import('./check')).runCheck(key, options));
 
 withSecrets(
   subcommand('rotate <key>', 'Replace secrets. Those that you do not give stay as they are.', [
@@ -115,7 +112,7 @@ withSecrets(
     'rotate acme --webhook --overlap-hours 72',
   ]),
 )
-  .option('--payu', "PayU's client id, client secret or salt; undone if PayU refuses them")
+  .option('--payu', "PayU's client id, client secret or salt, once PayU has accepted them")
   .option('--catalog', "the catalog source's credentials")
   .option('--webhook', 'the secret that signs order events; a new one is made and shown once')
   .addOption(
@@ -123,21 +120,18 @@ withSecrets(
       .argParser(wholeNumber(0, 720))
       .default(24),
   )
-  .option('--no-check', 'keep new PayU credentials without trying them')
   .option('--yes', 'do not ask before ending the old webhook secret at once')
-  .action(async (key: string, options: RotateOptions) =>
-    (await import('./rotate')).rotateSecrets(key, options),
-  );
+  .action(async (key: string, options: RotateOptions) => (await import('./rotate')).runRotate(key, options));
 
 subcommand('suspend <key>', 'Stop the connector and the pay button. Open orders still settle and are sent.', [
   'suspend acme --stage prod',
 ]).action(async (key: string, options: MerchantOptions) =>
-  (await import('./status')).setStatus(key, 'inactive', options),
+  (await import('./status')).runSetStatus(key, 'inactive', options),
 );
 
 subcommand('resume <key>', 'Let a suspended merchant sell again.', ['resume acme --stage prod']).action(
   async (key: string, options: MerchantOptions) =>
-    (await import('./status')).setStatus(key, 'active', options),
+    (await import('./status')).runSetStatus(key, 'active', options),
 );
 
 subcommand(
@@ -147,5 +141,5 @@ subcommand(
 )
   .option('--yes', 'do not ask for confirmation')
   .action(async (key: string, options: MerchantOptions) =>
-    (await import('./remove')).removeMerchant(key, options),
+    (await import('./remove')).runRemove(key, options),
   );

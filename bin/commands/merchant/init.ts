@@ -42,34 +42,38 @@ function sourceFlags({ catalog, source = [] }: InitOptions): Map<string, string>
 }
 
 /** Returns the path to write to. */
-async function conduct({ put }: Interview, file: string | undefined, flags: InitOptions): Promise<string> {
-  const key = await put('merchantKey', 'Merchant key, for the connector URL', {
+async function askQuestions(
+  { fill }: Interview,
+  file: string | undefined,
+  flags: InitOptions,
+): Promise<string> {
+  const key = await fill('merchantKey', 'Merchant key, for the connector URL', {
     flag: '--key',
     given: flags.key,
   });
   const path = file ?? `${key}.json`;
   if (existsSync(path)) throw alreadyThere(path);
 
-  await put('name', "The shop's name", { flag: '--name', given: flags.name });
-  await put('support.email', 'Support email', { flag: '--support-email', given: flags.supportEmail });
-  await put('privacyPolicyUrl', 'Privacy policy URL', { flag: '--privacy-url', given: flags.privacyUrl });
-  await put('currency', 'Currency', { flag: '--currency', given: flags.currency, usual: 'INR' });
-  await put('payu.environment', 'PayU environment', {
+  await fill('name', "The shop's name", { flag: '--name', given: flags.name });
+  await fill('support.email', 'Support email', { flag: '--support-email', given: flags.supportEmail });
+  await fill('privacyPolicyUrl', 'Privacy policy URL', { flag: '--privacy-url', given: flags.privacyUrl });
+  await fill('currency', 'Currency', { flag: '--currency', given: flags.currency, fallback: 'INR' });
+  await fill('payu.environment', 'PayU environment', {
     flag: '--payu-environment',
     given: flags.payuEnvironment,
     choices: ['sandbox', 'production'],
-    usual: 'sandbox',
+    fallback: 'sandbox',
   });
-  await put('payu.merchantId', 'PayU merchant id (MID)', {
+  await fill('payu.merchantId', 'PayU merchant id (MID)', {
     flag: '--payu-merchant-id',
     given: flags.payuMerchantId,
   });
-  await put('payu.key', 'PayU merchant key', { flag: '--payu-key', given: flags.payuKey, usual: key });
-  await askSource(put, sourceFlags(flags));
-  await put('handoff.webhookUrl', 'URL to send paid orders to (Enter to export them instead)', {
+  await fill('payu.key', 'PayU merchant key', { flag: '--payu-key', given: flags.payuKey, fallback: key });
+  await askSource(fill, sourceFlags(flags));
+  await fill('handoff.webhookUrl', 'URL to send paid orders to (Enter to export them instead)', {
     flag: '--webhook-url',
     given: flags.webhookUrl,
-    usual: '',
+    fallback: '',
   });
   return path;
 }
@@ -78,7 +82,7 @@ export async function initMerchant(file: string | undefined, options: InitOption
   if (file !== undefined && existsSync(file)) throw alreadyThere(file);
   const { path, draft } = await withQuestions(async (ask) => {
     const interview = createInterview(options.input ? ask : undefined);
-    return { path: await conduct(interview, file, options), draft: interview.draft };
+    return { path: await askQuestions(interview, file, options), draft: interview.draft };
   });
 
   // These defaults decide what a buyer pays, so they are written out where they will be seen.

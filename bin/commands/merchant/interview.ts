@@ -8,14 +8,14 @@ interface Question {
   given: string | undefined;
   choices?: string[];
   /** What an empty answer means. "" leaves the setting out. */
-  usual?: string;
+  fallback?: string;
   read?: (answer: string) => unknown;
 }
 
 export interface Interview {
   draft: Record<string, unknown>;
-  /** Settles the setting at a dotted path, and returns the answer. */
-  put: (path: string, wording: string, question: Question) => Promise<string>;
+  /** Asks for the setting at a dotted path, and returns the answer. */
+  fill: (path: string, wording: string, question: Question) => Promise<string>;
 }
 
 function setAt(parent: Record<string, unknown>, [name = '', ...rest]: string[], value: unknown): void {
@@ -25,14 +25,14 @@ function setAt(parent: Record<string, unknown>, [name = '', ...rest]: string[], 
   else parent[name] = value;
 }
 
-/** The file's own rules judge each answer. What they say of settings not yet asked for is passed over. */
-function complaintAt(draft: object, path: string): string | undefined {
+/** Checks one answer with the merchant file's schema, and ignores the settings not yet asked for. */
+function problemAt(draft: object, path: string): string | undefined {
   try {
     parseMerchant(draft);
     return undefined;
   } catch (error) {
-    const complaints = (error as Error).message.matchAll(/^✖ (.+)\n +→ at ([\w.]+)/gm);
-    return [...complaints].find(([, , at]) => at === path)?.[1];
+    const problems = (error as Error).message.matchAll(/^✖ (.+)\n +→ at ([\w.]+)/gm);
+    return [...problems].find(([, , at]) => at === path)?.[1];
   }
 }
 
@@ -41,25 +41,25 @@ export function createInterview(ask: Ask | undefined): Interview {
   const draft = {};
   return {
     draft,
-    async put(path, wording, { flag, given, choices, usual, read = String }) {
-      const prompt = `${wording}${choices ? ` (${choices.join(', ')})` : ''}${usual ? ` [${usual}]` : ''}:`;
+    async fill(path, wording, { flag, given, choices, fallback, read = String }) {
+      const prompt = `${wording}${choices ? ` (${choices.join(', ')})` : ''}${fallback ? ` [${fallback}]` : ''}:`;
       for (;;) {
         const typed = given ?? (await ask?.(prompt));
-        const text = typed?.trim() || usual;
+        const text = typed?.trim() || fallback;
         if (text === '') return text;
         const choice = choices?.find((each) => each.toLowerCase() === text?.toLowerCase());
         const answer = choice ?? text ?? '';
-        let complaint: string | undefined;
-        if (!answer) complaint = 'An answer is needed';
-        else if (choices && !choice) complaint = `Choose one of ${choices.join(', ')}`;
+        let problem: string | undefined;
+        if (!answer) problem = 'An answer is needed';
+        else if (choices && !choice) problem = `Choose one of ${choices.join(', ')}`;
         else {
           setAt(draft, path.split('.'), read(answer));
-          complaint = complaintAt(draft, path);
+          problem = problemAt(draft, path);
         }
-        if (!complaint) return answer;
+        if (!problem) return answer;
         const canAskAgain = process.stdin.isTTY && given === undefined && typed !== undefined;
-        if (!canAskAgain) throw new InputError(`${path} (${flag}): ${complaint}. Nothing was written.`);
-        console.error(`  ${complaint}.`);
+        if (!canAskAgain) throw new InputError(`${path} (${flag}): ${problem}. Nothing was written.`);
+        console.error(`  ${problem}.`);
       }
     },
   };

@@ -1,23 +1,16 @@
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
-import type { SourceConfig } from '../../../functions/merchants/config/catalog';
-import { secretFieldsOf } from '../../../functions/merchants/config/secret-fields';
+import type { GivenSecrets, WantedSecret } from '../../../functions/admin/merchants/secrets';
 import { InputError } from '../../../functions/platform/errors';
 import { parseJson } from '../../../functions/platform/json';
 import { withHiddenQuestions } from './prompts';
 
 export interface SecretOptions {
   secretsStdin?: boolean;
+  check: boolean;
 }
 
-type Owner = 'payu' | 'catalog';
 type Values = Record<string, string>;
-
-export interface WantedSecret {
-  owner: Owner;
-  field: string;
-  required: boolean;
-}
 
 /** A prompt takes one line. */
 const MANY_LINES = ['privateKey', 'serviceAccountKey'];
@@ -29,22 +22,6 @@ const stdinSchema = z.record(
 
 const nameOf = ({ owner, field }: WantedSecret): string =>
   `${owner}_${field.replace(/[A-Z]/g, '_$&')}`.toUpperCase();
-
-export function payuSecrets(required: boolean): WantedSecret[] {
-  return ['clientId', 'clientSecret', 'salt'].map((field) => ({ owner: 'payu', field, required }));
-}
-
-/** What signs a store's change events, or unlocks a private key. */
-function optionalFieldsOf(source: SourceConfig): string[] {
-  if (source.kind === 'api') return [source.platform === 'bigcommerce' ? 'clientSecret' : 'webhookSecret'];
-  return secretFieldsOf(source).includes('privateKey') ? ['passphrase'] : [];
-}
-
-export function catalogSecrets(source: SourceConfig): WantedSecret[] {
-  const needed = secretFieldsOf(source);
-  const fields = new Set([...needed, ...optionalFieldsOf(source)]);
-  return [...fields].map((field) => ({ owner: 'catalog', field, required: needed.includes(field) }));
-}
 
 async function readStdin(): Promise<Partial<Values>> {
   const { data } = stdinSchema.safeParse(parseJson(await text(process.stdin)));
@@ -69,9 +46,9 @@ function prompted(wanted: WantedSecret[]): Promise<Partial<Values>> {
 
 /** Standard input, when asked for, replaces the environment: two accounts' values must never be mixed. */
 export async function collectSecrets(
-  { secretsStdin }: SecretOptions,
+  { secretsStdin, check }: SecretOptions,
   wanted: WantedSecret[],
-): Promise<Record<Owner, Values>> {
+): Promise<GivenSecrets> {
   let given = secretsStdin ? await readStdin() : process.env;
   const absent = (): WantedSecret[] => wanted.filter((secret) => !given[nameOf(secret)]?.trim());
   // They may be left over from another merchant or account.
@@ -88,11 +65,11 @@ export async function collectSecrets(
         'Set them all in the environment, or pipe them all as JSON with --secrets-stdin.',
     );
   }
-  const found: Record<Owner, Values> = { payu: {}, catalog: {} };
+  const found: Record<WantedSecret['owner'], Values> = { payu: {}, catalog: {} };
   for (const secret of wanted) {
     const value = given[nameOf(secret)];
     // A pasted salt often brings a space along, but a password may end in one.
     if (value?.trim()) found[secret.owner][secret.field] = secret.owner === 'payu' ? value.trim() : value;
   }
-  return found;
+  return { ...found, skipCheck: !check };
 }

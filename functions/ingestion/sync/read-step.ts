@@ -16,12 +16,12 @@ const WIND_DOWN_MS = 10 * SECOND;
 /** Reads the source into the spool. Nothing in the catalog changes yet. */
 export async function readStep(run: Run): Promise<StepResult> {
   const { ingest, merchant, job, lock, progress } = run;
-  const { catalog, merchantKey } = merchant;
+  const { catalog } = merchant;
   const timeLeft = ingest.deadline - ingest.clock.now();
   const signal = AbortSignal.timeout(Math.ceil(Math.max(timeLeft - WIND_DOWN_MS, timeLeft / 2, 0)));
   const secrets = isPushed(catalog.source)
     ? {}
-    : ((await readSecret(ingest.secretStore, 'catalog', merchantKey)) ?? {});
+    : ((await readSecret(ingest.secretStore, 'catalog', merchant)) ?? {});
   // Jobs can overtake each other, and an older snapshot must not replace a newer one.
   const isDelta = catalog.source.kind === 'feed' && catalog.source.mode === 'delta';
   const upload = (isDelta ? job.upload : undefined) ?? lock.state.upload;

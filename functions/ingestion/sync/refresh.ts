@@ -68,7 +68,7 @@ export async function runRefreshJob(ingest: Ingest, merchant: Merchant, job: Ref
   const signal = AbortSignal.timeout(JOB_TIME_MS);
   // A job that throws stays hidden in the queue for as long as a sync would, so failures are queued afresh.
   try {
-    const secrets = (await readSecret(ingest.secretStore, 'catalog', job.merchantKey)) ?? {};
+    const secrets = (await readSecret(ingest.secretStore, 'catalog', merchant)) ?? {};
     const lookup = await openLookup({ ...ingest, merchant, secrets, signal });
     const owners = (job.partIds && (await lookup.ownersOf?.(job.partIds))) ?? [];
     await refreshProducts(
@@ -95,11 +95,9 @@ export async function answerLookup(looking: LookupDeps, request: LookupRequest):
   const { merchantKey, productIds } = request;
   const signal = AbortSignal.timeout(Math.max(0, Math.floor(deadline - clock.now())));
   try {
-    const [merchant, secrets = {}] = await Promise.all([
-      looking.merchants.byKey(merchantKey),
-      looking.secrets(merchantKey),
-    ]);
+    const merchant = await looking.merchants.byKey(merchantKey);
     if (!merchant) return { problem: 'The merchant has been removed.' };
+    const secrets = (await looking.secrets(merchant)) ?? {};
     const lookup = await openLookup({ ...looking, merchant, secrets, signal });
     await refreshProducts(looking, merchant, lookup, productIds);
     return { products: [...(await readProducts(products, clock, merchantKey, productIds)).values()] };

@@ -56,7 +56,7 @@ export async function receiveCatalogEvent(
   if (receiver.isPing?.(request)) return jsonResponse(200, { ok: true });
 
   const delivery = { merchantKey, request, receivedAt: clock.now() };
-  if (!receiver.isSigned(delivery, (await secrets(merchantKey)) ?? {}))
+  if (!receiver.isSigned(delivery, (await secrets(merchant)) ?? {}))
     return refuse(401, "The signature is missing, too old, or not made with the merchant's secret.");
   try {
     await queue.send(await receiver.jobsFor(delivery));

@@ -1,11 +1,12 @@
-import type { Merchant } from '../../../functions/merchants/merchant';
-import { PayuError } from '../../../functions/payu/errors';
-import { readLink } from '../../../functions/payu/links';
-import { verifyPayment } from '../../../functions/payu/payments';
-import { withToken } from '../../../functions/payu/token';
-import type { Runtime } from '../../../functions/platform/runtime';
+import type { PaymentSecrets, PayuCredentials } from '../../merchants/secrets';
+import { PayuError } from '../../payu/errors';
+import { readLink } from '../../payu/links';
+import { verifyPayment } from '../../payu/payments';
+import { withToken } from '../../payu/token';
+import { InputError } from '../../platform/errors';
+import type { AdminContext } from '../context';
 import { type CheckResult, failed, passed, skipped } from './check-result';
-import { sessionFor } from './payu-account';
+import { payuSessionOf } from './payu-account';
 
 /** Names no link and no payment, so "not found" is PayU's way of accepting the call. */
 export const UNUSED_ID = 'CHATSHOPCHECK000';
@@ -32,9 +33,9 @@ async function attempt(
 }
 
 /** Creates nothing, and sends one hash only: PayU locks a key after four bad ones. */
-export async function checkPayu(runtime: Runtime, merchant: Merchant): Promise<CheckResult[]> {
-  const { merchantKey, currency } = merchant;
-  const session = sessionFor(runtime, merchant);
+export async function checkPayu(context: AdminContext): Promise<CheckResult[]> {
+  const { merchantKey, currency } = context.merchant;
+  const session = payuSessionOf(context);
   const { environment, merchantId, key } = session.account;
   const dashboard = `PayU's ${environment === 'sandbox' ? 'test' : 'live'} dashboard`;
   const rotate = `\`chatshop merchant rotate ${merchantKey} --payu\``;
@@ -62,4 +63,26 @@ export async function checkPayu(runtime: Runtime, merchant: Merchant): Promise<C
       'Do not retry in a hurry: PayU locks a key for some minutes after four bad hashes.',
   );
   return [token, mid, salt];
+}
+
+/** Refuses unless PayU accepts the `given` parts of `payments`, which nothing uses yet. */
+export async function tryCredentials(
+  context: AdminContext,
+  payments: PaymentSecrets,
+  given: Partial<PayuCredentials>,
+): Promise<void> {
+  const relevant = [
+    ...(given.clientId || given.clientSecret ? ['payu.token', 'payu.merchantId'] : []),
+    ...(given.salt ? ['payu.salt'] : []),
+  ];
+  if (relevant.length === 0) return;
+  const payu = { ...context.payu, secrets: () => Promise.resolve(payments) };
+  const failures = (await checkPayu({ ...context, payu })).filter(
+    ({ name, outcome }) => relevant.includes(name) && outcome === 'failed',
+  );
+  if (failures.length === 0) return;
+  throw new InputError(
+    `${failures.map(({ detail }) => detail).join(' ')} Nothing was changed. ` +
+      "Compare them with PayU's dashboard and try again, or add --no-check to store them untried.",
+  );
 }

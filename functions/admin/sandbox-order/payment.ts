@@ -1,27 +1,27 @@
-import { wasWebhookCounted } from '../../../../functions/merchants/quota';
-import { readOrder } from '../../../../functions/orders/store';
-import { listAttempts, type ListedAttempt } from '../../../../functions/payu/attempts';
-import { runCommand } from '../../../../functions/payu/command';
-import { PayuError } from '../../../../functions/payu/errors';
-import { readLink } from '../../../../functions/payu/links';
-import { verifyPayment } from '../../../../functions/payu/payments';
-import { MINUTE, SECOND } from '../../../../functions/platform/clock';
-import { formatMoney } from '../../../../functions/platform/money';
-import { openTable } from '../../../../functions/platform/table';
-import { UNUSED_ID } from '../check-payu';
+import { wasWebhookCounted } from '../../merchants/quota';
+import { readOrder } from '../../orders/store';
+import { listAttempts, type ListedAttempt } from '../../payu/attempts';
+import { runCommand } from '../../payu/command';
+import { PayuError } from '../../payu/errors';
+import { readLink } from '../../payu/links';
+import { verifyPayment } from '../../payu/payments';
+import { MINUTE, SECOND } from '../../platform/clock';
+import { formatMoney } from '../../platform/money';
+import { openTable } from '../../platform/table';
+import { UNUSED_ID } from '../merchants/check-payu';
 import type { PlacedLink } from './connector';
-import { type Lab, rawLinkStatus } from './lab';
+import { type SandboxContext, rawLinkStatus } from './context';
 
 const POLL_MS = 3 * SECOND;
-const WEBHOOK_PATIENCE_MS = 10 * SECOND;
+const WEBHOOK_WAIT_MS = 10 * SECOND;
 
 /** Every attempt on the link once one has succeeded, or none if the time runs out. */
 export async function awaitPayment(
-  lab: Lab,
+  sandbox: SandboxContext,
   { invoiceNumber }: PlacedLink,
   minutes: number,
 ): Promise<ListedAttempt[]> {
-  const { session, runtime, merchant } = lab;
+  const { session, runtime, merchant } = sandbox;
   const createdAt = runtime.clock.now();
   const invoice = {
     invoiceNumber,
@@ -37,7 +37,7 @@ export async function awaitPayment(
       if (failure) throw failure;
       if (!attempts.some(({ status }) => status === 'success')) continue;
       const lag = Math.round((runtime.clock.now() - (collectedAt ?? Infinity)) / SECOND);
-      lab.seen.txnsLag =
+      sandbox.observed.txnsLag =
         lag * SECOND >= POLL_MS ? `About ${lag} seconds behind the link's total` : 'None seen';
       return attempts;
     } catch (error) {
@@ -49,13 +49,17 @@ export async function awaitPayment(
 }
 
 /** True if `verify_payment` ties the payment to this link and amount, as every order needs it to. */
-export async function studyPayment(lab: Lab, link: PlacedLink, attempts: ListedAttempt[]): Promise<boolean> {
-  const { session, seen, merchant } = lab;
+export async function inspectPayment(
+  sandbox: SandboxContext,
+  link: PlacedLink,
+  attempts: ListedAttempt[],
+): Promise<boolean> {
+  const { session, observed, merchant } = sandbox;
   const { txnId = '', payuId } = attempts.find(({ status }) => status === 'success') ?? {};
-  seen.paidStatus = await rawLinkStatus(lab, link.invoiceNumber);
+  observed.paidStatus = await rawLinkStatus(sandbox, link.invoiceNumber);
   if (attempts.length > 1) {
     const isReused = new Set(attempts.map((attempt) => attempt.txnId)).size < attempts.length;
-    seen.retryTxnId = isReused ? 'Reused by the next attempt' : 'Fresh for each attempt';
+    observed.retryTxnId = isReused ? 'Reused by the next attempt' : 'Fresh for each attempt';
   }
 
   const payment = await verifyPayment(session, txnId, merchant.currency);
@@ -65,7 +69,7 @@ export async function studyPayment(lab: Lab, link: PlacedLink, attempts: ListedA
     udf1: payment?.udf1 === link.invoiceNumber,
     transaction_amount: payment?.amount === link.amount,
   }).flatMap(([field, matches]) => (matches ? [] : field));
-  seen.verification =
+  observed.verification =
     differences.length === 0
       ? `Captured ${formatMoney(link.amount, merchant.currency)}, with the listed mihpayid and our udf1`
       : `These did not match: ${differences.join(', ')}`;
@@ -74,9 +78,9 @@ export async function studyPayment(lab: Lab, link: PlacedLink, attempts: ListedA
   const found = (batch.transaction_details as Partial<Record<string, Record<string, string>>> | null)?.[
     txnId
   ];
-  seen.partlyFound = `status ${batch.status}, ${found ? 'with' : 'without'} the payment that exists`;
+  observed.partlyFound = `status ${batch.status}, ${found ? 'with' : 'without'} the payment that exists`;
   if (Number(found?.additional_charges) > 0)
-    seen.fee = `${found?.additional_charges} added: amt ${found?.amt}, transaction_amount ${found?.transaction_amount}`;
+    observed.fee = `${found?.additional_charges} added: amt ${found?.amt}, transaction_amount ${found?.transaction_amount}`;
   return differences.length === 0;
 }
 
@@ -85,7 +89,7 @@ export async function studyPayment(lab: Lab, link: PlacedLink, attempts: ListedA
  * That counter (see `spendPayuCheck`) is the one trace of a webhook that an operator can read.
  */
 export async function sawWebhook(
-  { runtime, merchant }: Lab,
+  { runtime, merchant }: SandboxContext,
   invoiceNumber: string,
   since: number,
 ): Promise<boolean> {
@@ -93,7 +97,7 @@ export async function sawWebhook(
   const orders = openTable(runtime, 'orders');
   // Counters go by the deployment's clock, which may differ from this machine's.
   const { createdAt = since } = (await readOrder(orders, merchant.merchantKey, invoiceNumber)) ?? {};
-  for (const end = clock.now() + WEBHOOK_PATIENCE_MS; clock.now() < end; await clock.sleep(SECOND)) {
+  for (const end = clock.now() + WEBHOOK_WAIT_MS; clock.now() < end; await clock.sleep(SECOND)) {
     const latest = createdAt + clock.now() - since;
     for (let time = createdAt - (createdAt % MINUTE); time <= latest; time += MINUTE) {
       if (await wasWebhookCounted(orders, merchant, invoiceNumber, time)) return true;

@@ -1,16 +1,23 @@
 import { randomUUID } from 'node:crypto';
-import type * as z from 'zod';
-import type { TOOLS } from '../../../../functions/mcp/tools';
-import { connectorUrl } from '../../../../functions/merchants/urls';
-import { SECOND } from '../../../../functions/platform/clock';
-import { InputError } from '../../../../functions/platform/errors';
-import { minorDigits } from '../../../../functions/platform/money';
-import { setting } from '../../../../functions/platform/runtime';
-import { type Lab, TEST_BUYER } from './lab';
+import type { Product } from '../../catalog/product';
+import { connectorUrl } from '../../merchants/urls';
+import { SECOND } from '../../platform/clock';
+import { InputError } from '../../platform/errors';
+import { minorDigits } from '../../platform/money';
+import { setting } from '../../platform/runtime';
+import { type SandboxContext, TEST_BUYER } from './context';
 
 const PRODUCTS_TRIED = 15;
 
-type Output<Name extends keyof typeof TOOLS> = z.output<(typeof TOOLS)[Name]['output']>;
+/** The parts of each tool's result that are used here. */
+interface Results {
+  listProducts: { products: { id: string }[] };
+  getProduct: { product: Pick<Product, 'price' | 'variants'> };
+  submitBuyerDetails: { buyerRef: string };
+  quoteCart: { total: number };
+  createPaymentLink: PlacedLink;
+  verifyPayment: { status: string };
+}
 
 interface Envelope {
   result?: { isError?: boolean; structuredContent: { message?: string } };
@@ -23,11 +30,11 @@ export interface PlacedLink {
 }
 
 /** On the deployment's own host, which answers before a merchant's DNS is set up. */
-export async function callTool<Name extends keyof typeof TOOLS>(
-  { runtime, merchant }: Lab,
+export async function callTool<Name extends keyof Results>(
+  { runtime, merchant }: SandboxContext,
   name: Name,
   args: object,
-): Promise<Output<Name>> {
+): Promise<Results[Name]> {
   const url = connectorUrl({ ...merchant, hostname: undefined }, setting(runtime, 'PUBLIC_URL'));
   const { result } = await runtime
     .fetch(url, {
@@ -43,12 +50,12 @@ export async function callTool<Name extends keyof typeof TOOLS>(
     })
     .then((reply) => reply.json() as Promise<Envelope>)
     .catch((): Envelope => ({}));
-  if (result && !result.isError) return result.structuredContent as Output<Name>;
+  if (result && !result.isError) return result.structuredContent as Results[Name];
   throw new InputError(`${name}: ${result?.structuredContent.message ?? 'The connector did not answer.'}`);
 }
 
-async function fillForm(lab: Lab): Promise<string> {
-  const { countries, options } = lab.merchant.fulfillment;
+async function fillForm(sandbox: SandboxContext): Promise<string> {
+  const { countries, options } = sandbox.merchant.fulfillment;
   const postalCode = (options[0]?.postalPrefixes?.[0] ?? '560').padEnd(6, '1');
   const address = {
     line1: 'Sandbox check: do not ship',
@@ -57,30 +64,30 @@ async function fillForm(lab: Lab): Promise<string> {
     postalCode,
     country: countries[0],
   };
-  return (await callTool(lab, 'submitBuyerDetails', { ...TEST_BUYER, address })).buyerRef;
+  return (await callTool(sandbox, 'submitBuyerDetails', { ...TEST_BUYER, address })).buyerRef;
 }
 
 /** The cheapest cart whose total has paise, or has none if PayU does not take them. */
 async function chooseCart(
-  lab: Lab,
+  sandbox: SandboxContext,
   buyerRef: string,
   withPaise: boolean,
 ): Promise<{ items: object[]; amount: number }> {
-  const unit = 10 ** minorDigits(lab.merchant.currency);
-  const least = Math.max(lab.merchant.orderRules.minimumOrder ?? 0, unit);
-  const { products } = await callTool(lab, 'listProducts', {
+  const unit = 10 ** minorDigits(sandbox.merchant.currency);
+  const least = Math.max(sandbox.merchant.orderRules.minimumOrder ?? 0, unit);
+  const { products } = await callTool(sandbox, 'listProducts', {
     inStock: true,
     sort: 'price_asc',
     limit: PRODUCTS_TRIED,
   });
   let whole;
   for (const { id: productId } of products) {
-    const { product } = await callTool(lab, 'getProduct', { productId });
+    const { product } = await callTool(sandbox, 'getProduct', { productId });
     const variant = product.variants.find(({ inStock }) => inStock);
     const items = [
       { productId, variantId: variant?.id, quantity: Math.ceil(least / (variant ?? product).price) },
     ];
-    const quote = await callTool(lab, 'quoteCart', { items, buyerRef }).catch(() => undefined);
+    const quote = await callTool(sandbox, 'quoteCart', { items, buyerRef }).catch(() => undefined);
     if (!quote) continue;
     const hasPaise = quote.total % unit !== 0;
     if (hasPaise === withPaise) return { items, amount: quote.total };
@@ -92,13 +99,13 @@ async function chooseCart(
 
 /** Throws an `InputError` that says why, where the connector cannot take the order. */
 export async function orderThroughConnector(
-  lab: Lab,
+  sandbox: SandboxContext,
   withPaise: boolean,
   expiryMinutes: number,
 ): Promise<PlacedLink> {
-  if (lab.merchant.oauth) throw new InputError('The connector asks its buyers to sign in.');
-  const buyerRef = await fillForm(lab);
-  const cart = await chooseCart(lab, buyerRef, withPaise);
+  if (sandbox.merchant.oauth) throw new InputError('The connector asks its buyers to sign in.');
+  const buyerRef = await fillForm(sandbox);
+  const cart = await chooseCart(sandbox, buyerRef, withPaise);
   const request = {
     ...cart,
     buyerRef,
@@ -106,5 +113,5 @@ export async function orderThroughConnector(
     idempotencyKey: randomUUID(),
     description: 'Sandbox check',
   };
-  return callTool(lab, 'createPaymentLink', request);
+  return callTool(sandbox, 'createPaymentLink', request);
 }

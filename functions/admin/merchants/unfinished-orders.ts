@@ -1,14 +1,13 @@
-import { CONFIG_CACHE_MS } from '../../../functions/merchants/store';
-import { hasUnsettledAttempt, isOpen, isUndelivered, type Order } from '../../../functions/orders/order';
-import { isoTime, SECOND } from '../../../functions/platform/clock';
-import { InputError } from '../../../functions/platform/errors';
-import type { Runtime } from '../../../functions/platform/runtime';
-import { FUNCTIONS } from '../../../functions/platform/topology';
-import type { Registered } from './record';
+import { CONFIG_CACHE_MS } from '../../merchants/store';
+import { hasUnsettledAttempt, isOpen, isUndelivered, type Order } from '../../orders/order';
+import { type Clock, isoTime, SECOND } from '../../platform/clock';
+import { InputError } from '../../platform/errors';
+import { FUNCTIONS } from '../../platform/topology';
+import type { Registered } from './registration';
 
 const ORDERS_SHOWN = 10;
 /** The last call to see the merchant as active starts as the cache lapses, and may run to its timeout. */
-const DRAIN_MS = CONFIG_CACHE_MS + FUNCTIONS.mcp.timeoutSeconds * SECOND;
+const LAST_CHECKOUT_MS = CONFIG_CACHE_MS + FUNCTIONS.mcp.timeoutSeconds * SECOND;
 
 export function awaitedFromPayu(order: Order): string | undefined {
   if (isOpen(order)) return `is open until ${isoTime(order.expiresAt)}`;
@@ -48,10 +47,16 @@ export function requireSuspended({ merchant: { merchantKey, status } }: Register
   );
 }
 
+export type OnWait = (seconds: number) => void;
+
 /** Returns when no function can still be making an order for this suspended merchant. */
-export async function drain({ clock }: Runtime, { changedAt = 0 }: Registered): Promise<void> {
-  const leftMs = Math.min(changedAt + DRAIN_MS - clock.now(), DRAIN_MS);
+export async function waitForCheckouts(
+  clock: Clock,
+  { changedAt = 0 }: Registered,
+  onWait?: OnWait,
+): Promise<void> {
+  const leftMs = Math.min(changedAt + LAST_CHECKOUT_MS - clock.now(), LAST_CHECKOUT_MS);
   if (leftMs <= 0) return;
-  console.error(`Waiting ${Math.ceil(leftMs / SECOND)} seconds, until no checkout can still be under way…`);
+  onWait?.(Math.ceil(leftMs / SECOND));
   await clock.sleep(leftMs);
 }

@@ -1,12 +1,18 @@
 import { DeleteSecretCommand } from '@aws-sdk/client-secrets-manager';
 import { paginateScan } from '@aws-sdk/lib-dynamodb';
-import { deleteCatalog } from '../ingestion/sync/delete-catalog';
-import { deleteRegistration, releaseHostnames } from '../merchants/registry';
-import { openSecretStore, type SecretKind, secretName, type SecretStore } from '../merchants/secrets';
-import { writeInBatches } from '../platform/batch-write';
-import { isErrorNamed } from '../platform/errors';
-import type { Runtime } from '../platform/runtime';
-import { openTable } from '../platform/table';
+import { deleteCatalog } from '../../ingestion/sync/delete-catalog';
+import { deleteRegistration, releaseHostnames } from '../../merchants/registry';
+import {
+  isBeingDeleted,
+  openSecretStore,
+  type SecretKind,
+  secretName,
+  type SecretStore,
+} from '../../merchants/secrets';
+import { writeInBatches } from '../../platform/batch-write';
+import { isErrorNamed } from '../../platform/errors';
+import type { Runtime } from '../../platform/runtime';
+import { openTable } from '../../platform/table';
 
 /** With no recovery window, during which the key could not be used again. */
 async function deleteSecret(secretStore: SecretStore, kind: SecretKind, merchantKey: string): Promise<void> {
@@ -14,7 +20,7 @@ async function deleteSecret(secretStore: SecretStore, kind: SecretKind, merchant
   await secretStore.client
     .send(new DeleteSecretCommand({ SecretId, ForceDeleteWithoutRecovery: true }))
     .catch((error: unknown) => {
-      if (!isErrorNamed(error, 'ResourceNotFoundException')) throw error;
+      if (!isErrorNamed(error, 'ResourceNotFoundException') && !isBeingDeleted(error)) throw error;
     });
 }
 
@@ -34,7 +40,7 @@ async function deleteItems(runtime: Runtime, name: 'buyers' | 'orders', merchant
   }
 }
 
-/** For a merchant whose config is already withdrawn. Its registration goes last, so a crash leaves a trace. */
+/** For a merchant whose config is already deleted. Its registration goes last, so a crash leaves a trace. */
 export async function deleteMerchantData(runtime: Runtime, merchantKey: string): Promise<void> {
   const merchants = openTable(runtime, 'merchants');
   const secretStore = openSecretStore(runtime);

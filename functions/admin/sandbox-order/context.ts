@@ -1,14 +1,15 @@
 import { randomBytes } from 'node:crypto';
-import type { Merchant } from '../../../../functions/merchants/merchant';
-import { returnUrl } from '../../../../functions/merchants/urls';
-import { toPayuCustomer } from '../../../../functions/payu/formats';
-import type { PayuSession } from '../../../../functions/payu/gateway';
-import { type NewLink, readLink } from '../../../../functions/payu/links';
-import { MINUTE } from '../../../../functions/platform/clock';
-import { parseJson } from '../../../../functions/platform/json';
-import { type Runtime, setting } from '../../../../functions/platform/runtime';
-import { sessionFor } from '../payu-account';
-import type { Seen } from './points';
+import type { Merchant } from '../../merchants/merchant';
+import { returnUrl } from '../../merchants/urls';
+import { toPayuCustomer } from '../../payu/formats';
+import type { PayuSession } from '../../payu/gateway';
+import { type NewLink, readLink } from '../../payu/links';
+import { MINUTE } from '../../platform/clock';
+import { parseJson } from '../../platform/json';
+import { type Runtime, setting } from '../../platform/runtime';
+import type { AdminContext } from '../context';
+import { payuSessionOf } from '../merchants/payu-account';
+import type { Observed } from './observations';
 
 export const TEST_BUYER = {
   firstName: 'Sandbox',
@@ -23,16 +24,17 @@ export interface Reply {
 }
 
 /** The client that ships, with PayU's latest raw reply to each HTTP method kept beside it. */
-export interface Lab {
+export interface SandboxContext {
   runtime: Runtime;
   merchant: Merchant;
   session: PayuSession;
   last: Partial<Record<string, Reply>>;
-  seen: Seen;
+  observed: Observed;
 }
 
-export function openLab(runtime: Runtime, merchant: Merchant): Lab {
-  const last: Lab['last'] = {};
+export function sandboxContext(context: AdminContext): SandboxContext {
+  const { runtime, merchant } = context;
+  const last: SandboxContext['last'] = {};
   const recording: typeof fetch = async (url, init) => {
     const response = await runtime.fetch(url, init);
     const body = parseJson(await response.clone().text()) as Reply['body'];
@@ -43,26 +45,29 @@ export function openLab(runtime: Runtime, merchant: Merchant): Lab {
     runtime,
     merchant,
     last,
-    seen: {},
-    session: sessionFor({ ...runtime, fetch: recording }, merchant),
+    observed: {},
+    session: payuSessionOf({ ...context, payu: { ...context.payu, fetch: recording } }),
   };
 }
 
-export function described(reply: Reply | undefined): string {
+export function describeReply(reply: Reply | undefined): string {
   const words = reply?.body?.message ?? reply?.body?.error;
   return `HTTP ${reply?.status}, ${words ? JSON.stringify(words) : 'no message'}`;
 }
 
 export async function rawLinkStatus(
-  { session, merchant, last }: Lab,
+  { session, merchant, last }: SandboxContext,
   invoiceNumber: string,
 ): Promise<string> {
   await readLink(session, { invoiceNumber, currency: merchant.currency });
   return JSON.stringify(last.GET?.body?.result?.status ?? null);
 }
 
-/** A link with no order behind it. */
-export function bareLink({ runtime, merchant }: Lab, total: number, minutes: number): NewLink {
+export function linkWithNoOrder(
+  { runtime, merchant }: SandboxContext,
+  total: number,
+  minutes: number,
+): NewLink {
   const invoiceNumber = `TEST${randomBytes(6).toString('hex').toUpperCase()}`;
   const publicUrl = setting(runtime, 'PUBLIC_URL');
   return {

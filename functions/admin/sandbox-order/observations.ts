@@ -1,7 +1,5 @@
-import { columns } from '../../terminal';
-
 /** What PayU's documents leave open. */
-const POINTS = {
+const QUESTIONS = {
   paise: 'Paise in an amount',
   invoiceLength: 'Longest invoice number',
   minimumExpiry: 'Shortest expiry',
@@ -27,24 +25,19 @@ const POINTS = {
   detailsShown: "Buyer's details on PayU's page",
 };
 
-export type Seen = Partial<Record<keyof typeof POINTS, string>>;
+export type Observed = Partial<Record<keyof typeof QUESTIONS, string>>;
 
-export interface Finding {
+export interface Observation {
   point: string;
   title: string;
   /** Null where this order did not settle it. */
   saw: string | null;
 }
 
-export function findingsOf(seen: Seen): Finding[] {
-  return Object.entries(POINTS).map(([point, title]) => ({
+export function observationsOf(observed: Observed): Observation[] {
+  return Object.entries(QUESTIONS).map(([point, title]) => ({
     point,
     title,
-    saw: seen[point as keyof Seen] ?? null,
+    saw: observed[point as keyof Observed] ?? null,
   }));
-}
-
-export function reportLines(findings: Finding[]): string[] {
-  const rows = findings.map(({ title, saw }) => [title, saw ?? 'not settled']);
-  return ['', ...columns([['UNCONFIRMED POINT', 'WHAT PAYU DID'], ...rows])];
 }

@@ -1,32 +1,17 @@
-import { type Merchant, parseMerchant } from '../../../functions/merchants/merchant';
-import {
-  claimHostname,
-  readRegistration,
-  type Registration,
-  replaceRegistration,
-} from '../../../functions/merchants/registry';
-import { InputError } from '../../../functions/platform/errors';
-import { listSetting, type Runtime, setting } from '../../../functions/platform/runtime';
-import { openTable } from '../../../functions/platform/table';
-import { readJsonFile } from '../../json-file';
-import type { TargetOptions } from '../target';
-
-export interface MerchantOptions extends TargetOptions {
-  json?: boolean;
-  yes?: boolean;
-}
+import type { Merchant } from '../../merchants/merchant';
+import { claimHostname, writeRegistration } from '../../merchants/registry';
+import { readRegistration, type Registration } from '../../merchants/store';
+import { InputError } from '../../platform/errors';
+import { listSetting, type Runtime, setting } from '../../platform/runtime';
+import { openTable } from '../../platform/table';
+import type { AdminContext, DeploymentContext } from '../context';
 
 export type Registered = Registration & { merchant: Merchant };
 
-export async function readMerchantFile(path: string): Promise<{ merchant: Merchant; setsStatus: boolean }> {
-  const file = await readJsonFile(path);
-  const { $schema, ...merchant } = parseMerchant(file);
-  return { merchant, setsStatus: 'status' in (file as object) };
+/** What a merchant's file would hold. */
+export function configOf({ secretVersions, ...config }: Merchant): Merchant {
+  return config;
 }
-
-/** For a confirmation, since CHATSHOP_STAGE can choose the stage unseen. */
-export const nameOnStage = (runtime: Runtime, merchantKey: string): string =>
-  `${merchantKey} (stage ${setting(runtime, 'STAGE')})`;
 
 export function noSuchMerchant(merchantKey: string, seen?: Registration): InputError {
   return new InputError(
@@ -42,14 +27,19 @@ export async function requireRegistered(runtime: Runtime, merchantKey: string): 
   return { ...seen, merchant: seen.merchant };
 }
 
+export async function withMerchant(context: DeploymentContext, merchantKey: string): Promise<AdminContext> {
+  const { merchant } = await requireRegistered(context.runtime, merchantKey);
+  return { ...context, merchant };
+}
+
 export async function register(
   runtime: Runtime,
   merchantKey: string,
   seen: Registration | undefined,
-  change: Registration,
+  change: Pick<Registration, 'merchant' | 'unfinished'>,
 ): Promise<Registration> {
-  const next = { ...change, changedAt: runtime.clock.now() };
-  if (await replaceRegistration(openTable(runtime, 'merchants'), merchantKey, seen, next)) return next;
+  const written = await writeRegistration(runtime, merchantKey, seen, change);
+  if (written) return written;
   throw new InputError(`Another command changed ${merchantKey} meanwhile. Run this one again.`);
 }
 

@@ -1,0 +1,37 @@
+import { supportsSingleChanges } from '../../merchants/config/catalog-capabilities';
+import type { Merchant } from '../../merchants/merchant';
+import { connectorUrl, merchantOrigin, notifyUrl } from '../../merchants/urls';
+import { type Runtime, setting } from '../../platform/runtime';
+import { changesAccount } from './payu-account';
+
+export interface MerchantUrls {
+  connectorUrl: string;
+  payuWebhookUrl: string;
+  catalogWebhookUrl?: string;
+}
+
+export function urlsOf(runtime: Runtime, merchant: Merchant): MerchantUrls {
+  const publicUrl = setting(runtime, 'PUBLIC_URL');
+  return {
+    connectorUrl: connectorUrl(merchant, publicUrl),
+    payuWebhookUrl: notifyUrl(merchant, publicUrl),
+    catalogWebhookUrl: supportsSingleChanges(merchant.catalog)
+      ? `${publicUrl}/catalog/webhook?merchantKey=${merchant.merchantKey}`
+      : undefined,
+  };
+}
+
+/** The steps outside chatshop that a new merchant needs, or that a change to `before` does. */
+export function setupNotes(runtime: Runtime, merchant: Merchant, before?: Merchant): string[] {
+  const { host } = new URL(merchantOrigin(merchant, setting(runtime, 'PUBLIC_URL')));
+  const hasNewHost = !before || before.hostname !== merchant.hostname;
+  const hasNewAccount = !before || changesAccount(before, merchant);
+  const signsInOnSharedHost = merchant.oauth !== undefined && merchant.hostname === undefined;
+  return [
+    (hasNewHost || hasNewAccount) &&
+      `Ask PayU support to allow ${host} for this account's success and failure URLs, or its payment page may stay blank.`,
+    signsInOnSharedHost &&
+      (hasNewHost || !before.oauth) &&
+      'With oauth, give the merchant its own hostname: ChatGPT may not find the sign-in on the shared host.',
+  ].filter((note) => note !== false);
+}
