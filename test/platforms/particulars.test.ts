@@ -109,7 +109,7 @@ describe('Magento', () => {
     const saleEnds = new Date(shops.clock.now() + 2 * DAY).toISOString().slice(0, 10);
     const products = [
       { id: 1, name: 'Lamp', price: '10.00', sale: '8.00', saleEnds },
-      { id: 2, sku: "Mum's 1/2, (big)", name: 'Rug', price: '10.00', stock: 0, backOrder: true },
+      { id: 2, sku: "Mum's 1, (big)", name: 'Rug', price: '10.00', stock: 0, backOrder: true },
       { id: 3, name: 'Abroad', price: '10.00', websiteId: 2 },
     ];
     const { sync, onSale } = await shops.open(magento, { products, source: { auth: 'integration' } });
@@ -117,7 +117,7 @@ describe('Magento', () => {
       { row: 3, id: '3', reason: "It is not in this store view's website." },
     ]);
     shops.clock.advance(Date.parse(`${saleEnds}T23:00+05:30`) - shops.clock.now());
-    expect(await onSale()).toMatchObject({ 1: { price: 800 }, "Mum's 1/2, (big)": { inStock: true } });
+    expect(await onSale()).toMatchObject({ 1: { price: 800 }, "Mum's 1, (big)": { inStock: true } });
     shops.clock.advance(HOUR);
     expect((await onSale())[1].price).toBe(1000);
   });

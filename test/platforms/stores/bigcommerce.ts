@@ -9,6 +9,7 @@ const variantJson = (variant) => ({
   calculated_price: Number(variant.sale ?? variant.price),
   purchasing_disabled: false,
   inventory_level: variant.size ? (variant.stock ?? 0) : 0,
+  calculated_weight: variant.kilograms ?? 0,
   image_url: '',
   option_values: variant.size
     ? [{ id: 1, label: variant.size, option_id: 1, option_display_name: 'Size' }]
@@ -32,6 +33,13 @@ function productJson(product, include = '') {
     inventory_level: stock ?? 0,
     is_visible: !product.draft,
     availability: 'available',
+    order_quantity_minimum: product.minQuantity ?? 0,
+    order_quantity_maximum: product.maxQuantity ?? 0,
+    ...(include.includes('modifiers') && {
+      modifiers: product.engraving
+        ? [{ display_name: 'Engraving', required: product.engraving === 'required' }]
+        : [],
+    }),
     ...(include.includes('images') && { images: [{ is_thumbnail: true, url_standard: imageOf(product) }] }),
     ...(include.includes('variants') && {
       variants: (variants ?? [{ ...product, id: product.id + 9000 }]).map(variantJson),
@@ -70,7 +78,12 @@ export const bigcommerce = {
     switch (path.replace('/stores/abc123', '')) {
       case '/v2/store':
         // Version 2 answers in XML unless asked for JSON.
-        return { body: headers.accept === 'application/json' ? { currency: store.currency } : '<store/>' };
+        return {
+          body:
+            headers.accept === 'application/json'
+              ? { currency: store.currency, weight_units: 'Kilograms' }
+              : '<store/>',
+        };
       case '/v3/catalog/trees/categories':
         return paged(
           CATEGORIES.map(({ id, parentId, name }) => ({ category_id: id, parent_id: parentId, name })),
@@ -87,7 +100,7 @@ export const bigcommerce = {
           );
         return paged(
           list.map((product) => productJson(product, query.include)),
-          query,
+          { ...query, limit: Math.min(query.limit, query.include.includes('modifiers') ? 10 : 250) },
         );
       }
       default:

@@ -29,6 +29,7 @@ function itemJson(item) {
     description: DESCRIPTION,
     image: `/${item.id}.jpg`,
     category_ids: ['10', '11'],
+    ...(item.hsn && { hsn_code: item.hsn }),
     ...(item.size && { size: String(item.id + 500) }),
     ...(item.sale && { special_price: `${item.sale}0000`, special_from_date: '2020-01-01 00:00:00' }),
     ...(item.saleEnds && { special_to_date: `${item.saleEnds} 00:00:00` }),
@@ -42,6 +43,10 @@ function itemJson(item) {
     sku: item.sku ?? String(item.id),
     name: item.name ?? `Child ${item.id}`,
     price: Number(item.price ?? 0),
+    weight: item.kilograms,
+    options: item.engraving
+      ? [{ title: 'Engraving', is_require: item.engraving === 'required', price: 50 }]
+      : [],
     status: item.draft ? 2 : 1,
     visibility: item.size ? 1 : 4,
     type_id: item.bundle ? 'bundle' : item.variants ? 'configurable' : 'simple',
@@ -112,11 +117,13 @@ export const magento = {
         : failure(401);
     const isBearer =
       store.knowsToken(headers.authorization) || headers.authorization === `Bearer ${secrets.accessToken}`;
-    if (!isBearer && !isSigned(request)) return failure(401);
+    // Apache's default, and then Magento 2.4.6's fault in checking a signature.
+    if (store.refusesEncodedSlashes && path.includes('%2F')) return failure(404);
+    if (!isBearer && (!isSigned(request) || /%2F|%26/.test(path))) return failure(401);
 
     const items = store.products.flatMap((product) => [product, ...(product.variants ?? [])]);
     if (route === 'store/storeConfigs') {
-      const own = { code: 'default', website_id: 1, base_currency_code: store.currency };
+      const own = { code: 'default', website_id: 1, base_currency_code: store.currency, weight_unit: 'kgs' };
       return { body: [{ code: 'admin' }, { ...own, secure_base_media_url: 'https://img.shop.example/' }] };
     }
     if (route === 'categories') return { body: CATEGORY_TREE };
@@ -132,7 +139,11 @@ export const magento = {
     }
     const item = items.find(({ id, sku }) => route === `stockStatuses/${encodeURIComponent(sku ?? id)}`);
     if (!item) return failure(404);
-    const stock_item = { manage_stock: item.stock !== undefined, backorders: item.backOrder ? 1 : 0 };
+    const stock_item = {
+      manage_stock: item.stock !== undefined,
+      backorders: item.backOrder ? 1 : 0,
+      min_sale_qty: item.minQuantity ?? 1,
+    };
     return {
       body: { qty: item.stock ?? 0, stock_status: Number(item.backOrder ?? isInStock(item)), stock_item },
     };

@@ -18,6 +18,10 @@ const offer = (item) => ({
   stock_status: isInStock(item) ? 'instock' : 'outofstock',
   backorders_allowed: false,
   menu_order: 0,
+  weight: String(item.kilograms ?? ''),
+  tax_status: 'taxable',
+  tax_class: item.taxClass ?? '',
+  meta_data: item.hsn ? [{ id: 1, key: '_hsn_code', value: item.hsn }] : [],
 });
 
 const productJson = (product) => ({
@@ -28,11 +32,21 @@ const productJson = (product) => ({
   description: DESCRIPTION,
   categories: [{ id: 11, name: 'Everyday' }],
   images: [{ src: imageOf(product) }],
+  attributes: [
+    { name: 'Fabric', variation: false, options: ['Cotton', 'Silk'] },
+    ...(product.variants
+      ? [{ name: 'Size', variation: true, options: product.variants.map(({ size }) => size) }]
+      : []),
+    ...(product.anyColour ? [{ name: 'Colour', variation: true, options: product.anyColour }] : []),
+  ],
   variations: (product.variants ?? []).map(({ id }) => id),
 });
 
-const variationJson = (variant) => ({
+const variationJson = (variant, { stock }) => ({
   ...offer(variant),
+  ...(stock !== undefined &&
+    variant.stock === undefined && { manage_stock: 'parent', stock_quantity: stock }),
+  tax_class: variant.taxClass ?? 'parent',
   attributes: [{ id: 1, name: 'Size', option: variant.size }],
 });
 
@@ -63,6 +77,12 @@ export const woocommerce = {
     if (given !== basic(secrets.consumerKey, secrets.consumerSecret)) return failure(401);
     const route = path.replace('/shop/wp-json/wc/v3/', '');
     if (route === 'data/currencies/current') return { body: { code: store.currency, name: '', symbol: '' } };
+    if (route === 'settings/products') return { body: [{ id: 'woocommerce_weight_unit', value: 'kg' }] };
+    if (route === 'settings/general') {
+      const taxes = { id: 'woocommerce_calc_taxes', value: store.taxRates ? 'yes' : 'no' };
+      return { body: [taxes, { id: 'woocommerce_default_country', value: 'IN:KA' }] };
+    }
+    if (route === 'taxes') return paged(store.taxRates, query);
     if (route === 'products/categories')
       return paged(
         CATEGORIES.map(({ id, parentId, name }) => ({ id, parent: parentId, name })),
@@ -74,7 +94,11 @@ export const woocommerce = {
       return paged(store.changedSince(since).filter(isWanted).map(productJson), query);
     }
     const [, id, part] = route.split('/');
-    if (part === 'variations') return paged(store.find(id).variants.map(variationJson), query);
+    if (part === 'variations')
+      return paged(
+        store.find(id).variants.map((each) => variationJson(each, store.find(id))),
+        query,
+      );
     const parent = store.products.find(({ trashedVariation }) => trashedVariation === Number(id));
     return parent
       ? { body: { id: Number(id), type: 'variation', status: 'trash', parent_id: parent.id } }

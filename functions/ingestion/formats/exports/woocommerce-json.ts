@@ -1,7 +1,9 @@
+import type { TaxAndWeight } from '../../../catalog/product';
 import { isRecord, type PlainRecord } from '../../../platform/json';
 import { quoted, type OfferDraft, type ProductDraft } from '../../mapping/draft';
 import { createRowStore } from '../../mapping/row-store';
-import { exactPriceOf, quantityOf, recordsOf, textOf } from '../../mapping/values';
+import { exactPriceOf, listOf, quantityOf, recordsOf, textOf } from '../../mapping/values';
+import { wooVariants } from './woocommerce-variations';
 
 export function wooTypeProblem(type: string): string | undefined {
   return ['simple', 'variable', 'variation'].includes(type)
@@ -34,6 +36,8 @@ function readOffer(record: PlainRecord, row: number): OfferDraft {
   const isCounted =
     Boolean(record.manage_stock) && record.backorders_allowed !== true && status !== 'onbackorder';
   const isPublished = (textOf(record.status) || 'publish') === 'publish';
+  const stockQuantity = isCounted ? quantityOf(record.stock_quantity) : undefined;
+  const isListedInStock = status ? status !== 'outofstock' : record.in_stock !== false;
   return {
     row,
     skip: isPublished ? undefined : 'It is not published.',
@@ -41,8 +45,8 @@ function readOffer(record: PlainRecord, row: number): OfferDraft {
     sku: textOf(record.sku),
     price: isOverridden ? current : regular,
     ...(hasSale && { salePrice: sale, saleStartsAt, saleEndsAt }),
-    inStock: status ? status !== 'outofstock' : record.in_stock !== false,
-    stockQuantity: isCounted ? quantityOf(record.stock_quantity) : undefined,
+    inStock: isListedInStock && (stockQuantity ?? 1) > 0,
+    stockQuantity,
     imageUrl: textOf(recordsOf(record.images ?? record.image)[0]?.src),
   };
 }
@@ -55,19 +59,30 @@ export function wooProductDraft(
   product: PlainRecord,
   row: number,
   variations = recordsOf(product.variations),
+  taxAndWeightOf: (record: PlainRecord) => TaxAndWeight = () => ({}),
 ): ProductDraft {
   const offer = readOffer(product, row);
   const type = textOf(product.type) || 'simple';
+  const choices = new Map(
+    recordsOf(product.attributes)
+      .filter(({ variation }) => variation === true)
+      .map(({ name, options }) => [textOf(name), listOf(options).map(textOf)]),
+  );
   const variants = (type === 'variable' ? variations : []).map((variation) => ({
     ...readOffer(variation, row),
-    options: Object.fromEntries(
-      recordsOf(variation.attributes).map(({ name, option }) => [textOf(name), textOf(option)]),
-    ),
+    ...taxAndWeightOf(variation),
+    // A variation leaves out the attributes for which it takes any value.
+    options: Object.fromEntries([
+      ...[...choices.keys()].map((name) => [name, ''] as const),
+      ...recordsOf(variation.attributes).map(({ name, option }) => [textOf(name), textOf(option)] as const),
+    ]),
+    sharesParentStock: variation.manage_stock === 'parent',
   }));
   const lacksVariations = type === 'variable' && variants.length === 0;
   const names = (list: unknown): string[] => recordsOf(list).map(textOf);
   return {
     ...offer,
+    ...taxAndWeightOf(product),
     skip:
       offer.skip ??
       wooTypeProblem(type) ??
@@ -83,7 +98,7 @@ export function wooProductDraft(
       tags: [...names(product.categories).slice(1), ...names(product.tags)].join(', '),
       url: textOf(product.permalink),
     },
-    variants,
+    ...wooVariants(offer, choices, variants),
   };
 }
 

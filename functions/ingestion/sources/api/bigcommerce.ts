@@ -4,17 +4,20 @@ import { chunks } from '../../../platform/collections';
 import { type PlainRecord } from '../../../platform/json';
 import { cached } from '../../../stores/cache';
 import { type ApiContext, createClient, type Query, type Reply } from '../../../stores/client';
-import type { OfferDraft, ProductDraft } from '../../mapping/draft';
+import { type OfferDraft, type ProductDraft, quoted } from '../../mapping/draft';
 import { exactPriceOf, listOf, quantityOf, recordsOf, textOf } from '../../mapping/values';
 import { allPages, checkNotCutShort, type CountedPage } from './paging';
 import { gather, NO_ROW, numbersOnly, type Platform, utcSeconds } from './platform';
 import { categoryPaths, countOf, listAt, valueAt } from './replies';
+import { gramsOf } from './tax-and-weight';
 
 const MAX_PAGE_SIZE = 250;
-const IDS_PER_REQUEST = 50;
+/** The longest page that BigCommerce gives when modifiers are included. */
+const IDS_PER_REQUEST = 10;
 
 interface Shop {
   currency: string;
+  weightUnit: string;
   categoryPath(ids: unknown[]): string[];
   brands: Map<string, string>;
 }
@@ -23,9 +26,23 @@ function throttleMs({ status, headers }: Reply): number | undefined {
   return (status === 429 && Number(headers.get('x-rate-limit-time-reset-ms'))) || undefined;
 }
 
+function sharedStockOf({ inventory_tracking, inventory_level }: PlainRecord): number | undefined {
+  return inventory_tracking === 'product' ? quantityOf(inventory_level) : undefined;
+}
+
+function productProblem(product: PlainRecord): string | undefined {
+  if (product.is_visible === false || product.availability === 'disabled')
+    return 'It is hidden or cannot be bought.';
+  const modifier = recordsOf(product.modifiers).find(({ required }) => required);
+  if (modifier)
+    return `It has a required modifier, ${quoted(textOf(modifier.display_name))}, which checkout cannot ask for.`;
+  const hasLimit = Number(product.order_quantity_minimum) > 1 || Number(product.order_quantity_maximum) > 0;
+  return hasLimit ? 'It has a minimum or maximum purchase quantity, which checkout cannot apply.' : undefined;
+}
+
 /** `calculated_price` already holds any sale price and price rule. */
-function readVariant(variant: PlainRecord, product: PlainRecord): OfferDraft {
-  const counted = { variant, product }[textOf(product.inventory_tracking)];
+function readVariant(variant: PlainRecord, product: PlainRecord, { weightUnit }: Shop): OfferDraft {
+  const isSoldOut = variant.purchasing_disabled || (sharedStockOf(product) ?? 1) <= 0;
   const options = recordsOf(variant.option_values).map(
     ({ option_display_name, label }) => [textOf(option_display_name), textOf(label)] as const,
   );
@@ -34,19 +51,20 @@ function readVariant(variant: PlainRecord, product: PlainRecord): OfferDraft {
     id: textOf(variant.id),
     sku: textOf(variant.sku),
     price: exactPriceOf(variant.calculated_price ?? variant.price ?? product.calculated_price),
-    inStock: variant.purchasing_disabled ? false : undefined,
-    stockQuantity: quantityOf(counted?.inventory_level),
+    inStock: isSoldOut ? false : undefined,
+    stockQuantity: product.inventory_tracking === 'variant' ? quantityOf(variant.inventory_level) : undefined,
+    weightGrams: gramsOf(variant.calculated_weight ?? variant.weight ?? product.weight, weightUnit),
     imageUrl: textOf(variant.image_url),
     options: Object.fromEntries(options),
   };
 }
 
-function toDraft(product: PlainRecord, { categoryPath, brands }: Shop): ProductDraft {
+function toDraft(product: PlainRecord, shop: Shop): ProductDraft {
+  const { categoryPath, brands } = shop;
   const images = recordsOf(product.images);
-  const isSold = product.is_visible !== false && product.availability !== 'disabled';
   return {
     row: NO_ROW,
-    skip: isSold ? undefined : 'It is hidden or cannot be bought.',
+    skip: productProblem(product),
     id: textOf(product.id),
     sku: textOf(product.sku),
     name: textOf(product.name),
@@ -55,7 +73,8 @@ function toDraft(product: PlainRecord, { categoryPath, brands }: Shop): ProductD
     imageUrl: textOf((images.find((image) => image.is_thumbnail) ?? images[0])?.url_standard),
     metadata: { brand: brands.get(textOf(product.brand_id)) ?? '', tags: textOf(product.search_keywords) },
     // A product with no options still has one variant.
-    variants: listAt(product, 'variants').map((variant) => readVariant(variant, product)),
+    variants: listAt(product, 'variants').map((variant) => readVariant(variant, product, shop)),
+    sharedStockQuantity: sharedStockOf(product),
   };
 }
 
@@ -72,7 +91,12 @@ export function bigcommerce(config: PlatformConfig<'bigcommerce'>, context: ApiC
   }
 
   const listProducts = (query: Query): Promise<CountedPage> =>
-    list('/v3/catalog/products', { include: 'variants,images', sort: 'id', direction: 'asc', ...query });
+    list('/v3/catalog/products', {
+      include: 'variants,images,modifiers',
+      sort: 'id',
+      direction: 'asc',
+      ...query,
+    });
 
   const listAll = (path: string): Promise<PlainRecord[]> =>
     allPages(MAX_PAGE_SIZE, (page) => list(path, { page, limit: MAX_PAGE_SIZE }));
@@ -85,6 +109,7 @@ export function bigcommerce(config: PlatformConfig<'bigcommerce'>, context: ApiC
     ]);
     return {
       currency: textOf(valueAt(store, 'currency')),
+      weightUnit: textOf(valueAt(store, 'weight_units')),
       categoryPath: categoryPaths(
         categories.map(({ category_id, parent_id, name }) => ({
           id: category_id,
@@ -108,7 +133,7 @@ export function bigcommerce(config: PlatformConfig<'bigcommerce'>, context: ApiC
     async page(lastId, since) {
       const changed = since !== undefined && { 'date_modified:min': `${utcSeconds(since)}Z` };
       const { records, total } = await listProducts({
-        limit: config.pageSize,
+        limit: Math.min(config.pageSize, IDS_PER_REQUEST),
         'id:greater': lastId,
         ...changed,
       });

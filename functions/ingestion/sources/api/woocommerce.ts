@@ -19,6 +19,7 @@ import {
 } from './paging';
 import { gather, NO_ROW, numbersOnly, type Platform, utcSeconds } from './platform';
 import { categoryPaths, countOf, listAt, valueAt } from './replies';
+import { taxRatesByClass, type WooSettings, wooTaxAndWeight } from './woocommerce-tax';
 
 const MAX_PAGE_SIZE = 100;
 
@@ -41,13 +42,31 @@ export function woocommerce(config: PlatformConfig<'woocommerce'>, context: ApiC
   const listAll = (path: string): Promise<PlainRecord[]> =>
     allPages(MAX_PAGE_SIZE, (page) => list(path, { page, per_page: MAX_PAGE_SIZE }));
 
+  /** One group of the store's settings, by id. Some hosts block the route. */
+  async function settingsIn(group: string): Promise<Map<unknown, string>> {
+    const { json } = await client(`${root}/settings/${group}`, { allow: [403, 404] });
+    return new Map(recordsOf(json).map(({ id, value }) => [id, textOf(value)]));
+  }
+
+  async function readSettings(): Promise<WooSettings> {
+    const [general, products] = await Promise.all([settingsIn('general'), settingsIn('products')]);
+    const location = general.get('woocommerce_default_country') ?? '';
+    const hasTaxes = general.get('woocommerce_calc_taxes') === 'yes';
+    return {
+      weightUnit: products.get('woocommerce_weight_unit') ?? '',
+      taxRates: hasTaxes ? taxRatesByClass(await listAll('/taxes'), location) : undefined,
+    };
+  }
+
   const shop = cached(context, 'shop', async () => {
-    const [{ json }, categories] = await Promise.all([
+    const [{ json }, categories, settings] = await Promise.all([
       client(`${root}/data/currencies/current`),
       listAll('/products/categories'),
+      readSettings(),
     ]);
     return {
       currency: textOf(valueAt(json, 'code')),
+      settings,
       categoryPath: categoryPaths(categories.map(({ id, parent, name }) => ({ id, parentId: parent, name }))),
     };
   });
@@ -56,8 +75,11 @@ export function woocommerce(config: PlatformConfig<'woocommerce'>, context: ApiC
     const hasVariations = product.type === 'variable' && product.status === 'publish';
     const variations = hasVariations ? await listAll(`/products/${Number(product.id)}/variations`) : [];
     variations.sort((a, b) => Number(a.menu_order) - Number(b.menu_order));
-    const draft = wooProductDraft(product, NO_ROW, variations);
-    const categoryPath = (await shop.get()).categoryPath(recordsOf(product.categories).map(({ id }) => id));
+    const known = await shop.get();
+    const draft = wooProductDraft(product, NO_ROW, variations, (record) =>
+      wooTaxAndWeight(record, product, known.settings),
+    );
+    const categoryPath = known.categoryPath(recordsOf(product.categories).map(({ id }) => id));
     return categoryPath.length > 0 ? { ...draft, categoryPath } : draft;
   }
 

@@ -3,6 +3,7 @@ import { type OfferDraft, type ProductDraft, quoted } from '../../../mapping/dra
 import { exactPriceOf, listOf, quantityOf, recordsOf, textOf } from '../../../mapping/values';
 import { NO_ROW } from '../platform';
 import { valueAt } from '../replies';
+import { gramsOf, hsnOf, isHsnKey } from '../tax-and-weight';
 
 const ENABLED = 1;
 export const CHILD_ONLY = 1;
@@ -12,6 +13,7 @@ export interface Shop {
   currency: string;
   websiteId: string;
   mediaUrl: string;
+  weightUnit: string;
   categoryPath(ids: unknown[]): string[];
 }
 
@@ -32,14 +34,31 @@ function offerProblem(item: PlainRecord, { websiteId }: Shop): string | undefine
 export function productProblem(item: PlainRecord, shop: Shop): string | undefined {
   const type = textOf(item.type_id);
   if (!SOLD_TYPES.includes(type)) return `Products of type ${quoted(type)} are not sold.`;
+  const option = recordsOf(item.options).find(({ is_require }) => is_require);
+  if (option)
+    return `It has a required custom option, ${quoted(textOf(option.title))}, which checkout cannot ask for.`;
+  if (type === 'downloadable' && Number(attribute(item, 'links_purchased_separately')))
+    return 'Its downloads are chosen and priced one by one, which checkout cannot do.';
   return Number(item.visibility) === CHILD_ONLY
     ? 'It is not visible individually.'
     : offerProblem(item, shop);
 }
 
+function quantityProblem({
+  min_sale_qty,
+  enable_qty_increments,
+  qty_increments,
+}: PlainRecord): string | undefined {
+  const isSoldInLots = Number(min_sale_qty) > 1 || (enable_qty_increments && Number(qty_increments) > 1);
+  return isSoldInLots
+    ? 'It has a minimum quantity or quantity increments, which checkout cannot apply.'
+    : undefined;
+}
+
 /** `stock` is the reply of `/stockStatuses/{sku}`. */
 export function readOffer(item: PlainRecord, stock: unknown, shop: Shop): OfferDraft {
-  const { manage_stock, backorders } = recordsOf(valueAt(stock, 'stock_item'))[0] ?? {};
+  const stockItem = recordsOf(valueAt(stock, 'stock_item'))[0] ?? {};
+  const { manage_stock, backorders } = stockItem;
   const status = valueAt(stock, 'stock_status');
   const image = textOf(attribute(item, 'image'));
   // A special price runs over whole days, whatever time is stored with them.
@@ -48,7 +67,7 @@ export function readOffer(item: PlainRecord, stock: unknown, shop: Shop): OfferD
     row: NO_ROW,
     skip:
       offerProblem(item, shop) ??
-      (status === undefined ? 'Magento gives no stock status for it.' : undefined),
+      (status === undefined ? 'Magento gives no stock status for it.' : quantityProblem(stockItem)),
     id: textOf(item.sku),
     sku: textOf(item.sku),
     price: exactPriceOf(item.price),
@@ -57,6 +76,10 @@ export function readOffer(item: PlainRecord, stock: unknown, shop: Shop): OfferD
     saleEndsAt: day('special_to_date'),
     inStock: Number(status) === 1,
     stockQuantity: manage_stock && !Number(backorders) ? quantityOf(valueAt(stock, 'qty')) : undefined,
+    hsn: hsnOf(
+      recordsOf(item.custom_attributes).find(({ attribute_code }) => isHsnKey(attribute_code))?.value,
+    ),
+    weightGrams: gramsOf(item.weight, shop.weightUnit),
     imageUrl: image.startsWith('/') ? `${shop.mediaUrl}catalog/product${image}` : '',
   };
 }

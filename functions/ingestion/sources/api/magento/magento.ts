@@ -61,14 +61,28 @@ export function magento(config: PlatformConfig<'magento'>, context: ApiContext):
       currency: textOf(store.base_currency_code),
       websiteId: textOf(store.website_id),
       mediaUrl: textOf(store.secure_base_media_url),
+      weightUnit: textOf(store.weight_unit),
       categoryPath: categoryPaths(descendants(tree.json)),
     };
   });
 
   /** The product list has no stock, so this is one request for each SKU. */
   async function offerOf(item: PlainRecord): Promise<OfferDraft> {
-    const stock = await client(`/stockStatuses/${encodeURIComponent(textOf(item.sku))}`, { allow: [404] });
-    return readOffer(item, stock.json, await shop.get());
+    const sku = textOf(item.sku);
+    const inPath = encodeURIComponent(sku);
+    // Magento 2.4.6 gets the OAuth signature wrong for such a path, though the product list accepted the same keys.
+    const mayFailSignature = config.auth === 'integration' && inPath !== sku;
+    const { status, json } = await client(`/stockStatuses/${inPath}`, {
+      allow: mayFailSignature ? [401, 404] : [404],
+    });
+    const offer = readOffer(item, json, await shop.get());
+    if (status === 401)
+      offer.skip =
+        'Magento refuses signed requests for a SKU with such characters. Set "auth" to "bearer", or change the SKU.';
+    if (status === 404 && sku.includes('/'))
+      offer.skip =
+        'The web server refuses a SKU with a slash. Set AllowEncodedSlashes NoDecode in Apache, or change the SKU.';
+    return offer;
   }
 
   function attributesOf(parent: PlainRecord): Promise<PlainRecord[]> {

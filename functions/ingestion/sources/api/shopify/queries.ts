@@ -1,10 +1,10 @@
 export const API_VERSION = '2026-10';
 
-// Sized so that a page of 50 products asks for about 400 of the 1,000 points that one query may cost.
+// Sized so that a page of 50 products asks for about 500 of the 1,000 points that one query may cost.
 const VARIANTS = `fragment Variants on ProductVariantConnection {
   nodes {
-    legacyResourceId title sku price availableForSale inventoryPolicy inventoryQuantity
-    inventoryItem { tracked }
+    legacyResourceId title sku price availableForSale inventoryPolicy sellableOnlineQuantity taxable
+    inventoryItem { tracked harmonizedSystemCode measurement { weight { unit value } } }
     selectedOptions { name value }
     media(first: 1) { nodes { preview { image { url } } } }
   }

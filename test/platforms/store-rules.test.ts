@@ -1,0 +1,184 @@
+import { bigcommerce } from './stores/bigcommerce';
+import { magento } from './stores/magento';
+import { shopify } from './stores/shopify';
+import { woocommerce } from './stores/woocommerce';
+import { useShops } from './support';
+
+const shops = useShops();
+const tea = { id: 1, name: 'Tea', price: '5.00' };
+const shirt = (product = {}, small = {}, large = {}) => ({
+  id: 2,
+  name: 'Shirt',
+  variants: [
+    { id: 21, size: 'S', price: '10.00', ...small },
+    { id: 22, size: 'L', price: '12.00', ...large },
+  ],
+  ...product,
+});
+
+async function synced(platform, products, { source, ...settings } = {}) {
+  const shop = await shops.open(platform, { products, source });
+  Object.assign(shop.store, settings);
+  const { error, skipped } = await shop.sync();
+  expect(error).toBeUndefined();
+  return { ...shop, sold: await shop.onSale(), reasons: skipped.map(({ reason }) => reason) };
+}
+
+describe('a WooCommerce variation that takes any colour', () => {
+  const anyColour = ['Red', 'Blue'];
+
+  test('is sold once in each', async () => {
+    const { sold } = await synced(woocommerce, [shirt({ anyColour })]);
+    expect(sold[2].variants.map(({ id, name, price }) => [id, name, price])).toEqual([
+      ['21:Red', 'S / Red', 1000],
+      ['21:Blue', 'S / Blue', 1000],
+      ['22:Red', 'L / Red', 1200],
+      ['22:Blue', 'L / Blue', 1200],
+    ]);
+  });
+
+  test('never has its own count multiplied', async () => {
+    const { sold, reasons } = await synced(woocommerce, [shirt({ anyColour }, { stock: 3 })]);
+    expect(sold[2].variants.map(({ id }) => id)).toEqual(['22:Red', '22:Blue']);
+    expect(reasons).toEqual([expect.stringContaining('any "Colour" from a stock count of its own')]);
+  });
+
+  test('is read alike from a CSV, where an exact variation comes first', async () => {
+    const feed = [
+      'ID,Type,SKU,Name,Published,In stock?,Stock,Regular price,Parent,Attribute 1 name,Attribute 1 value(s)',
+      '2,variable,2,Shirt,1,1,3,,,Colour,"Red, Blue\\, dark, Gold"',
+      '21,variation,any,Shirt,1,1,parent,10,2,Colour,',
+      '22,variation,gold,Shirt - Gold,1,1,parent,15,2,Colour,Gold',
+      '3,simple,3,Bag,1,1,0,300,,,\n',
+    ].join('\n');
+    const { merchantKey } = await shops.stack.addMerchant({}, { feed });
+    const client = await shops.stack.connect(merchantKey);
+    const read = async (productId) =>
+      (await client.call('getProduct', { productId })).structuredContent.product;
+    expect(await read('2')).toMatchObject({
+      stockQuantity: 3,
+      variants: [
+        { id: 'any:Red', price: 1000 },
+        { id: 'any:Blue, dark', price: 1000 },
+        { id: 'gold', price: 1500 },
+      ],
+    });
+    expect((await read('3')).inStock).toBe(false);
+  });
+});
+
+test.each([woocommerce, bigcommerce])(
+  '$name keeps a count that variants share once, on the product',
+  async (platform) => {
+    const { sold, store, sync, onSale } = await synced(platform, [shirt({ stock: 3 })]);
+    expect(sold[2]).toMatchObject({ stockQuantity: 3, inStock: true });
+    expect(sold[2].variants.map(({ stockQuantity }) => stockQuantity)).toEqual([undefined, undefined]);
+    store.update(2, { stock: 0 });
+    await sync();
+    expect((await onSale())[2]).toMatchObject({
+      inStock: false,
+      variants: [{ inStock: false }, { inStock: false }],
+    });
+  },
+);
+
+test('Shopify stock that is kept for a physical shop is not sold', async () => {
+  const { sold } = await synced(shopify, [
+    shirt({}, { stock: 2, offlineStock: 9 }, { stock: 0, offlineStock: 4 }),
+  ]);
+  expect(sold[2].variants).toMatchObject([{ stockQuantity: 2 }, { inStock: false }]);
+});
+
+test.each([
+  ['Magento', 'a required option', magento, { engraving: 'required' }, /required custom option, "Engraving"/],
+  ['Magento', 'a minimum quantity', magento, { minQuantity: 12 }, /minimum quantity/],
+  [
+    'BigCommerce',
+    'a required option',
+    bigcommerce,
+    { engraving: 'required' },
+    /required modifier, "Engraving"/,
+  ],
+  ['BigCommerce', 'a minimum quantity', bigcommerce, { minQuantity: 12 }, /minimum or maximum/],
+  ['BigCommerce', 'a maximum quantity', bigcommerce, { maxQuantity: 1 }, /minimum or maximum/],
+])('%s skips a product with %s', async (_store, _rule, platform, rule, reason) => {
+  const { sold, reasons } = await synced(platform, [
+    { ...tea, engraving: 'optional' },
+    { ...tea, id: 2, ...rule },
+  ]);
+  expect(Object.keys(sold)).toEqual(['1']);
+  expect(reasons).toEqual([expect.stringMatching(reason)]);
+});
+
+test("BigCommerce's pages of ten lose no product", async () => {
+  const products = Array.from({ length: 23 }, (_, at) => ({ ...tea, id: at + 1 }));
+  const { sold } = await synced(bigcommerce, products, { source: { pageSize: 100 } });
+  expect(Object.keys(sold)).toHaveLength(23);
+});
+
+test.each([
+  ['a signature', { source: { auth: 'integration' } }, ['1'], [/"auth" to "bearer"/, /"auth" to "bearer"/]],
+  [
+    'Apache',
+    { source: { auth: 'bearer' }, refusesEncodedSlashes: true },
+    ['1', 'S&P'],
+    [/AllowEncodedSlashes/],
+  ],
+  ['nothing', { source: { auth: 'bearer' } }, ['1', '1/2', 'S&P'], []],
+])('a Magento SKU that upsets %s leaves the rest on sale', async (_name, settings, ids, remedies) => {
+  const products = [tea, { ...tea, id: 2, sku: '1/2' }, { ...tea, id: 3, sku: 'S&P' }];
+  const { sold, reasons } = await synced(magento, products, settings);
+  expect(Object.keys(sold).sort()).toEqual(ids);
+  expect(reasons).toEqual(remedies.map((remedy) => expect.stringMatching(remedy)));
+});
+
+describe('each variant has its own', () => {
+  const products = () => [
+    shirt(
+      {},
+      { kilograms: 0.25, hsn: '6109.10' },
+      { kilograms: 1.2, hsn: '62052000', taxClass: 'zero-rate' },
+    ),
+  ];
+
+  test.each([shopify, woocommerce, bigcommerce, magento])('weight from $name', async (platform) => {
+    const { sold } = await synced(platform, products());
+    expect(sold[2].variants).toMatchObject([{ weightGrams: 250 }, { weightGrams: 1200 }]);
+  });
+
+  test.each([shopify, woocommerce, magento])('HSN from $name', async (platform) => {
+    const { sold } = await synced(platform, products());
+    expect(sold[2].variants).toMatchObject([{ hsn: '610910' }, { hsn: '62052000' }]);
+  });
+
+  test('exemption from tax on Shopify', async () => {
+    const { sold } = await synced(shopify, products());
+    expect(sold[2].variants.map(({ taxRatePercent }) => taxRatePercent)).toEqual([undefined, 0]);
+  });
+
+  test("tax rate on WooCommerce: the sum of its class's rates in the store's state", async () => {
+    const rate = (taxClass, rate, state, priority) => ({
+      class: taxClass,
+      rate,
+      country: 'IN',
+      state,
+      priority,
+    });
+    const taxRates = [
+      rate('standard', '18.0000', '', 1),
+      rate('standard', '9.0000', 'KA', 1),
+      rate('standard', '9.0000', 'KA', 2),
+      rate('reduced-rate', '5.0000', '', 1),
+      { ...rate('reduced-rate', '20.0000', '', 2), country: 'GB' },
+    ];
+    const { sold } = await synced(
+      woocommerce,
+      [tea, shirt({ taxClass: 'reduced-rate' }, {}, { taxClass: '' })],
+      { taxRates },
+    );
+    expect(sold).toMatchObject({
+      1: { taxRatePercent: 18 },
+      2: { variants: [{ taxRatePercent: 5 }, { taxRatePercent: 18 }] },
+    });
+  });
+});
