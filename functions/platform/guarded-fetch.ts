@@ -1,6 +1,7 @@
 import type { LookupFunction } from 'node:net';
 import { Agent } from 'undici';
 import { resolveGuarded } from './address-guard';
+import { leavePacked, unpacked } from './content-encoding';
 import { InputError } from './errors';
 import { listSetting, type Runtime } from './runtime';
 
@@ -18,7 +19,7 @@ export function createGuardedFetch(runtime: Runtime): GuardedFetch {
       (error: Error) => done(error, []),
     );
   };
-  const dispatcher = new Agent({ connect: { lookup, autoSelectFamily: true } });
+  const dispatcher = new Agent({ connect: { lookup, autoSelectFamily: true } }).compose(leavePacked);
 
   return async (target, init) => {
     const url = new URL(target);
@@ -27,6 +28,6 @@ export function createGuardedFetch(runtime: Runtime): GuardedFetch {
     }
     // Node skips `lookup` for a literal address. For a name, `lookup` checks again what is really dialled.
     await resolveGuarded(url.hostname, allowedHosts);
-    return runtime.fetch(url, { ...init, redirect: 'manual', dispatcher } as RequestInit);
+    return unpacked(await runtime.fetch(url, { ...init, redirect: 'manual', dispatcher } as RequestInit));
   };
 }

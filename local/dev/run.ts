@@ -19,6 +19,9 @@ function describeShop(
   const facts = [
     `${productCount} ${productCount === 1 ? 'product' : 'products'}`,
     ...(skipped > 0 ? [`${skipped} skipped (\`chatshop catalog preview\` says why)`] : []),
+    ...(report?.heldCount
+      ? [`${report.heldCount} off sale for a price jump (see \`chatshop catalog status\`)`]
+      : []),
     ...(status === 'active' ? [] : ['suspended']),
   ];
   return [

@@ -1,4 +1,5 @@
 import { readSummary } from '../../functions/catalog/store';
+import { breakLock } from '../../functions/ingestion/sync/lock';
 import { pushFeed, type SyncReport } from '../../functions/ingestion/sync/operator';
 import type { Merchant } from '../../functions/merchants/merchant';
 import { allMerchants, readMerchant } from '../../functions/merchants/store';
@@ -52,10 +53,14 @@ async function loadShop(stack: Stack, shop: Shop, sandbox?: SandboxAccount): Pro
 
 /** Loads the given shops, and returns them along with every merchant kept from an earlier run. */
 export async function openShops(stack: Stack, shops: Shop[], sandbox?: SandboxAccount): Promise<OpenShop[]> {
+  const merchants = openTable(stack.runtime, 'merchants');
+  // One stack at a time uses a data folder, so any lock in it belongs to a process that has ended.
+  for await (const { merchantKey } of allMerchants(merchants))
+    await breakLock(openTable(stack.runtime, 'products'), merchantKey);
+
   const reports = new Map<string, SyncReport | undefined>();
   for (const shop of shops) reports.set(shop.file.merchantKey, await loadShop(stack, shop, sandbox));
 
-  const merchants = openTable(stack.runtime, 'merchants');
   const open: OpenShop[] = [];
   for await (const merchant of allMerchants(merchants)) {
     const { merchantKey, handoff } = merchant;

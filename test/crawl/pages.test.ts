@@ -44,8 +44,12 @@ describe('prices', () => {
       html(`<meta itemprop="price" content="45.50">${jsonLd(product('a', offer(45.5)))}`),
       4550,
     ],
-    ['a range on a plain offer', withOffers(offer(undefined, { lowPrice: '20', highPrice: '35' })), 2000],
-    ['an aggregate', withOffers({ '@type': 'AggregateOffer', lowPrice: 20, highPrice: 35 }), 2000],
+    ['a range of one price', withOffers(offer(undefined, { lowPrice: '20.00', highPrice: 20 })), 2000],
+    [
+      'an aggregate of one offer',
+      withOffers({ '@type': 'AggregateOffer', lowPrice: 20, offerCount: 1 }),
+      2000,
+    ],
     ['an offer that is past its date', withOffers(offer(5, { priceValidUntil: '2001-01-01' })), 500],
     ['offers in several currencies', withOffers([offer(1, { priceCurrency: 'USD' }), offer(85)]), 8500],
     ['a bulk offer', withOffers([offer(8, { eligibleQuantity: { minValue: 10 } }), offer(9)]), 900],
@@ -102,6 +106,36 @@ describe('prices', () => {
       await read(html(`<h1>Tea</h1><p>${markup}</p>`), { selectors: { price: 'p' } }),
     ];
     expect(results).toMatchObject([expected, expected]);
+  });
+
+  const range = { '@type': 'AggregateOffer', lowPrice: 499, highPrice: 24999 };
+  test.each([
+    ['on an aggregate', withOffers(range)],
+    ['on a plain offer', withOffers(offer(undefined, { lowPrice: '499', highPrice: '24999' }))],
+    ['beside a price', withOffers({ ...range, price: 499 })],
+    ['beside an offer at its lowest price', withOffers([offer(499), range])],
+    ['in a specification', withOffers({ priceSpecification: { minPrice: 499, maxPrice: 24999 } })],
+    ['with no top', withOffers({ '@type': 'AggregateOffer', lowPrice: 499, offerCount: 4 })],
+    [
+      'whose lowest price is in a meta tag',
+      html(jsonLd(product('a', range)), meta({ 'og:price:amount': 499 })),
+    ],
+  ])('a range %s is not sold at its lowest price', async (_name, content) => {
+    expect(await read(content)).toMatch(/(range,|from) "499".*selectors\.variants/);
+  });
+
+  test('a range is sold once each variant has its price', async () => {
+    const sizes = '<ul><li data-price="499">Small</li><li data-price="24999">Large</li></ul>';
+    const selectors = { variants: { each: 'li', name: '&', price: '&@data-price' } };
+    const { variants } = await read(html(jsonLd(product('a', range)) + sizes), { selectors });
+    expect(variants).toMatchObject([{ price: 49900 }, { price: 2499900 }]);
+  });
+
+  test('a stated price that the page shows only struck out is not charged', async () => {
+    const stating = (price, shown) => read(html(jsonLd(product('a', offer(price))) + shown));
+    expect(await stating(1900, '<del>₹1,900.00</del><b>₹799</b>')).toMatch(/only struck out/);
+    expect(await stating(799, '<del>₹1,900.00</del><b>₹799</b>')).toMatchObject({ price: 79900 });
+    expect(await stating(799, '<b>₹799</b><p>Another: <s>₹799</s></p>')).toMatchObject({ price: 79900 });
   });
 
   test('a struck-out price is never charged', async () => {

@@ -1,12 +1,14 @@
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { DeleteObjectCommand, ListObjectsV2Command, PutObjectCommand } from '@aws-sdk/client-s3';
 import { UpdateCommand } from '@aws-sdk/lib-dynamodb';
-import { readSummary, summaryKey } from '../../functions/catalog/store';
+import { readProducts, readSummary, summaryKey } from '../../functions/catalog/store';
 import { deleteCatalog } from '../../functions/ingestion/sync/delete-catalog';
 import { syncNow } from '../../functions/ingestion/sync/operator';
 import { queueDueSyncs } from '../../functions/ingestion/sync/schedule';
+import { updateState } from '../../functions/ingestion/sync/state';
 import { readCatalogStatus } from '../../functions/ingestion/sync/status';
 import { catalogConfigSchema } from '../../functions/merchants/config/catalog';
 import { openCatalogBucket } from '../../functions/platform/bucket';
@@ -14,6 +16,8 @@ import { DAY, HOUR, MINUTE } from '../../functions/platform/clock';
 import { createLog } from '../../functions/platform/log';
 import { openQueue } from '../../functions/platform/queue';
 import { openTable } from '../../functions/platform/table';
+import { ownShop } from '../../local/demo/merchants';
+import { openShops } from '../../local/dev/shops';
 import { storeMerchant } from '../../local/install-merchant';
 import { startTestStack, type TestStack } from '../support/stack';
 import { addFeedShop, csv, manyPrices, metricCount, startWebServer, storedPrices } from './support';
@@ -80,7 +84,41 @@ describe('a snapshot', () => {
   const cutOff = (response, headers) => {
     response.writeHead(200, headers).write('id,name,price\na,Item a,9\nb,Item b,2', () => response.destroy());
   };
+  const PACKERS = { gzip: gzipSync, deflate: deflateSync, br: brotliCompressSync };
+  const packed = (response, encoding, share = 1) => {
+    const body = PACKERS[encoding](
+      csv(Object.fromEntries(Object.keys(manyPrices(200)).map((id, at) => [id, 12833 + at]))),
+    );
+    response.setHeader('content-encoding', encoding).end(body.subarray(0, body.length * share));
+  };
+  const unframed = (response, head, body) =>
+    response.socket.end(`HTTP/1.1 200 OK\r\nConnection: close\r\n${head}\r\n${body}`);
+
   test.each([
+    ...Object.keys(PACKERS).map((encoding) => [encoding, (response) => packed(response, encoding)]),
+    ['no length', (response) => unframed(response, '', csv(manyPrices(200)))],
+  ])('sent with %s is read whole', async (_name, answer) => {
+    const shop = await addFeedShop(stack, { channel: 'https', url: `${site.url}/feed` });
+    site.answer = (_request, response) => answer(response);
+    expect((await shop.sync()).productCount).toBe(200);
+  });
+
+  test.each([
+    ...Object.keys(PACKERS).map((encoding) => [
+      `${encoding} cut at 60%`,
+      (response) => packed(response, encoding, 0.6),
+      /cut off/,
+    ]),
+    [
+      'a dropped body with no length',
+      (response) => unframed(response, '', 'id,name,price\na,Item a,1\nb,Item b,2'),
+      /cut off/,
+    ],
+    [
+      'chunks that end with the connection',
+      (response) => unframed(response, 'Transfer-Encoding: chunked\r\n', '14\r\nid,name,price\na,A,2\n\r\n'),
+      /fetched/,
+    ],
     ['a 503', (response) => response.writeHead(503).end(), /HTTP 503/],
     [
       'an HTML error page',
@@ -139,6 +177,66 @@ test('a delta changes only the products that it names, and its last word on each
   const merchant = await stack.addMerchant({ catalog: { source } }, { feed });
   await stack.loadFeed(merchant, `${header}a,A,7,\nb,,,yes\nc,C,,\ne,E,5,\na,A,8,\n`);
   expect(await storedPrices(stack, merchant)).toEqual({ a: 8, d: 4, e: 5 });
+});
+
+describe('a delta that gives only prices', () => {
+  const source = { kind: 'feed', channel: 'push', mode: 'delta' } as const;
+  const stored = async ({ merchantKey }, ...ids) =>
+    Object.fromEntries(
+      await readProducts(openTable(stack.runtime, 'products'), stack.clock, merchantKey, ids),
+    );
+
+  test('keeps the stock and tax rate, until one gives them again', async () => {
+    const feed = 'id,name,price,stock,gst\na,A,10,0,18\nb,B,10,3,5\n';
+    const merchant = await stack.addMerchant({ catalog: { source } }, { feed });
+    await stack.loadFeed(merchant, csv({ a: 11, b: 12, c: 13 }));
+    expect(await stored(merchant, 'a', 'b', 'c')).toMatchObject({
+      a: { price: 1100, inStock: false, taxRatePercent: 18 },
+      b: { price: 1200, inStock: true, stockQuantity: 3, taxRatePercent: 5 },
+      c: { price: 1300, inStock: true },
+    });
+    await stack.loadFeed(merchant, 'id,name,price,availability,gst\na,Item a,11,in stock,0\n');
+    const { a } = await stored(merchant, 'a');
+    expect([a.inStock, a.stockQuantity, a.taxRatePercent]).toEqual([true, undefined, 0]);
+  });
+
+  test("keeps each variant's stock, also from an earlier row of the same run", async () => {
+    const line = (small, large) =>
+      `${JSON.stringify({
+        id: 't',
+        name: 'Tee',
+        variants: [
+          { id: 's', ...small },
+          { id: 'l', ...large },
+        ],
+      })}\n`;
+    const feed = line({ price: 10, stock: 5 }, { price: 10, stock: 5 });
+    const merchant = await stack.addMerchant({ catalog: { source } }, { feed });
+    await stack.loadFeed(
+      merchant,
+      line({ price: 10, stock: 0 }, { price: 10, stock: 2 }) + line({ price: 11 }, { price: 12 }),
+    );
+    expect((await stored(merchant, 't')).t.variants).toMatchObject([
+      { price: 1100, inStock: false },
+      { price: 1200, stockQuantity: 2 },
+    ]);
+  });
+});
+
+test('a local stack does not wait for the lock of a run that was killed', async () => {
+  const merchant = await stack.addMerchant({ merchantKey: 'myshop' }, { feed: csv({ a: 1 }) });
+  const lock = {
+    runId: 'killed',
+    worker: 'killed',
+    lockedUntil: stack.clock.now() + 15 * MINUTE,
+    halfWritten: true,
+  };
+  await updateState(openTable(stack.runtime, 'products'), 'myshop', lock);
+  const folder = await mkdtemp(join(tmpdir(), 'chatshop-'));
+  await writeFile(join(folder, 'shop.csv'), csv({ a: 2 }));
+  await openShops(stack, [ownShop(join(folder, 'shop.csv'), 'INR')]);
+  await rm(folder, { recursive: true });
+  expect(await storedPrices(stack, merchant)).toEqual({ a: 2 });
 });
 
 test('a pushed delta whose job is delivered late does not undo a later one', async () => {

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { confirmCommand } from './confirm';
 import { previewCommand } from './preview';
 import { pushCommand } from './push';
 import { statusCommand } from './status';
@@ -9,4 +10,5 @@ export const catalogCommand = new Command('catalog')
   .addCommand(previewCommand())
   .addCommand(pushCommand())
   .addCommand(syncCommand())
-  .addCommand(statusCommand());
+  .addCommand(statusCommand())
+  .addCommand(confirmCommand());

@@ -1,6 +1,7 @@
 import type { SyncProgress } from '../../../functions/ingestion/sync/operator';
 import type { SyncReport } from '../../../functions/ingestion/sync/report';
 import { columns, counted, printable } from '../terminal';
+import { heldLines } from './held-text';
 
 export type SkippedRow = SyncReport['skipped'][number];
 
@@ -49,5 +50,6 @@ export function reportLines(report: SyncReport): string[] {
     ...skippedLines(report),
     `${scope === 'unchanged' ? 'The source has not changed' : `Synced: ${changes}`}. ` +
       `The catalog has ${counted(productCount, 'product')}.`,
+    ...heldLines(report.held, report.heldCount),
   ];
 }

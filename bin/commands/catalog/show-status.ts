@@ -4,6 +4,7 @@ import type { Merchant } from '../../../functions/merchants/merchant';
 import { connect, requireMerchant } from '../connect';
 import type { TargetOptions } from '../target';
 import { asJson, columns, printable } from '../terminal';
+import { heldLines } from './held-text';
 import { skippedLines } from './report-text';
 
 export interface StatusOptions extends TargetOptions {
@@ -44,6 +45,7 @@ function statusLines({ timeZone }: Merchant, status: CatalogStatus): string[] {
     ...(last ? ['', ...columns([header, ...rows])] : []),
     ...(last?.error ? ['', `The last run: ${printable(last.error)}`] : []),
     ...(last?.skipped.length ? ['', ...skippedLines(last)] : []),
+    ...heldLines(status.held),
   ];
 }
 

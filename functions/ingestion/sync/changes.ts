@@ -4,6 +4,7 @@ import { supportsSingleChanges } from '../../merchants/config/catalog-capabiliti
 import type { Merchant } from '../../merchants/merchant';
 import type { Clock } from '../../platform/clock';
 import type { Table } from '../../platform/table';
+import { checkPrices } from './held-products';
 import { isStorableId, productItem, whyNotStorable, writeUnlessNewer } from './items';
 import { markSearchBehind } from './state';
 
@@ -45,7 +46,10 @@ export async function applyChanges(
 
   // Marked before, in case this call dies halfway, and after, in case a rebuild started in between.
   if (differs) await markSearchBehind(products, merchantKey);
-  const count = await writeUnlessNewer(products, items);
+  const count = await writeUnlessNewer(
+    products,
+    await checkPrices({ products, clock }, merchantKey, items, stored),
+  );
   if (differs && count > 0) await markSearchBehind(products, merchantKey);
   return count;
 }

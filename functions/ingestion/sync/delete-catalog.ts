@@ -7,6 +7,7 @@ import { deleteObject } from '../../platform/objects';
 import type { Runtime } from '../../platform/runtime';
 import { openTable } from '../../platform/table';
 import { changePartitions } from '../changes/stored-rows';
+import { heldPartition } from './held-products';
 import { pagesOf } from './items';
 import { reportsPartition } from './report';
 import { isLocked, readState, retiredFilesPartition, stateKey } from './state';
@@ -22,6 +23,7 @@ export async function deleteCatalog(runtime: Runtime, merchantKey: string): Prom
   const partitions = [
     ...productPartitions(merchantKey),
     ...changePartitions(merchantKey),
+    heldPartition(merchantKey),
     reportsPartition(merchantKey),
     retiredFilesPartition(merchantKey),
     stateKey(merchantKey).pk,

@@ -6,7 +6,7 @@ import { DAY, epochSeconds } from '../../platform/clock';
 import { inParallel } from '../../platform/parallel';
 import { conditionHeld, type Table } from '../../platform/table';
 
-const PARALLEL_PUTS = 32;
+export const PARALLEL_WRITES = 32;
 /** DynamoDB's limit for a sort key. */
 const MAX_ID_BYTES = 1024;
 /** Longer than any queue or stream can hold an event back. */
@@ -43,7 +43,7 @@ export function productItem(
 /** Stores each item unless the table has newer news of its product. Returns how many were stored. */
 export async function writeUnlessNewer(table: Table, items: ProductItem[]): Promise<number> {
   let stored = 0;
-  await inParallel(items, PARALLEL_PUTS, async (Item) => {
+  await inParallel(items, PARALLEL_WRITES, async (Item) => {
     const put = new PutCommand({
       TableName: table.name,
       Item,

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { HOUR, SECOND } from '../../platform/clock';
+import type { Table } from '../../platform/table';
 import type { Ingest } from './ingest';
 import type { SyncJob } from './jobs';
 import { isLocked, readState, type SyncState, updateState } from './state';
@@ -8,6 +9,8 @@ import { isLocked, readState, type SyncState, updateState } from './state';
 const PAST_DEADLINE_MS = 30 * SECOND;
 /** How long a paused run keeps its turn while its job waits in the queue. */
 const PAUSE_MS = HOUR;
+
+const UNLOCKED: SyncState = { runId: undefined, worker: undefined, lockedUntil: undefined };
 
 export interface Lock {
   /** As it stood once the lock was taken. */
@@ -18,6 +21,11 @@ export interface Lock {
   update(fields: SyncState): Promise<void>;
   pause(): Promise<void>;
   release(fields: SyncState): Promise<void>;
+}
+
+/** For a caller that knows the holder is dead. The next run repairs whatever that one left half written. */
+export async function breakLock(products: Table, merchantKey: string): Promise<void> {
+  await updateState(products, merchantKey, UNLOCKED, { expression: 'attribute_exists(runId)', values: {} });
 }
 
 /** One run per merchant, and one invocation per run. Undefined while another has the lock. */
@@ -52,6 +60,6 @@ export async function takeLock(ingest: Ingest, { merchantKey, runId }: SyncJob):
     resumed,
     update,
     pause: () => update({ worker: undefined, lockedUntil: clock.now() + PAUSE_MS }),
-    release: (fields) => update({ ...fields, runId: undefined, worker: undefined, lockedUntil: undefined }),
+    release: (fields) => update({ ...fields, ...UNLOCKED }),
   };
 }

@@ -15,6 +15,8 @@ export interface Plan {
   /** The ids of products to add or update. */
   toWrite: Set<string>;
   toRemove: string[];
+  /** The ids to write or remove that already have an item, if only of a deleted product. */
+  replaced: Set<string>;
   added: number;
   unchanged: number;
   sizeBefore: number;
@@ -50,6 +52,7 @@ export async function planWrites(run: Run): Promise<Plan> {
   for (const [id, fingerprint] of fingerprints) if (fingerprint && fingerprint !== KEPT) toWrite.add(id);
   const listed = toWrite.size;
   const toRemove: string[] = [];
+  const replaced = new Set<string>();
   const kept: string[] = [];
   let lost = 0;
   let updated = 0;
@@ -66,6 +69,7 @@ export async function planWrites(run: Run): Promise<Plan> {
       } else if (wanted === fingerprint || hasNewerNews) toWrite.delete(id);
       else if (!wanted) toRemove.push(id);
       else if (fingerprint) updated++;
+      if (toWrite.has(id)) replaced.add(id);
     }
   }
   if (run.progress.report.scope !== 'full') {
@@ -74,8 +78,9 @@ export async function planWrites(run: Run): Promise<Plan> {
   }
   const unread = run.progress.report.scope === 'full' ? kept.length + lost : 0;
   if (run.job.acceptShrink && looksBroken(unread, sizeBefore)) for (const id of kept) toRemove.push(id);
+  for (const id of toRemove) replaced.add(id);
   const [added, unchanged] = [toWrite.size - updated, listed - toWrite.size];
-  return { toWrite, toRemove, added, unchanged, sizeBefore, unread };
+  return { toWrite, toRemove, replaced, added, unchanged, sizeBefore, unread };
 }
 
 /** One broken page is no sign of a redesign, unless it is the only page. */

@@ -4,6 +4,7 @@ import { HOUR, SECOND } from '../../platform/clock';
 import { InputError } from '../../platform/errors';
 import type { CatalogEntry } from '../entry';
 import type { Source } from '../sources/source';
+import { completeDelta } from './complete-delta';
 import { isStorableId, whyNotStorable } from './items';
 import type { Run, StepResult } from './run';
 
@@ -52,7 +53,8 @@ function usableWatermark(
 
 async function readEvents(run: Run, source: Source, signal: AbortSignal): Promise<StepResult> {
   const { progress } = run;
-  for await (const event of source.read({ watermark: progress.since, cursor: progress.cursor })) {
+  const events = source.read({ watermark: progress.since, cursor: progress.cursor });
+  for await (const event of source.reads === 'delta' ? completeDelta(run, events) : events) {
     signal.throwIfAborted();
     if (event.kind === 'watermark') progress.watermark = event.watermark;
     else if (event.kind === 'unchanged') progress.report.scope = 'unchanged';

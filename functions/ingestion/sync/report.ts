@@ -3,6 +3,7 @@ import type { ProductKey } from '../../catalog/store';
 import { DAY, epochSeconds } from '../../platform/clock';
 import { upgradeOnRead } from '../../platform/stored-format';
 import { getItem, type Table } from '../../platform/table';
+import type { HeldProduct } from './held-products';
 import type { SyncJob } from './jobs';
 
 const REPORT_LIFE_MS = 30 * DAY;
@@ -36,6 +37,9 @@ export interface SyncReport {
   skipped: { row: number; reason: string; id?: string }[];
   /** The catalog's size afterwards. */
   productCount?: number;
+  /** The products that are off sale for a price jump afterwards, and the first few of them. */
+  heldCount?: number;
+  held?: HeldProduct[];
   error?: string;
 }
 

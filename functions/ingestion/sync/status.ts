@@ -5,6 +5,7 @@ import type { Merchant } from '../../merchants/merchant';
 import type { Runtime } from '../../platform/runtime';
 import { openTable } from '../../platform/table';
 import { type ChangesReport, readChangesReport } from '../changes/report';
+import { type HeldProduct, readHeldProducts } from './held-products';
 import { reportsPartition, type SyncReport, upgradeReportItem } from './report';
 import { isStale } from './schedule';
 import { isLocked, isSearchBehind, readState } from './state';
@@ -17,6 +18,8 @@ export interface CatalogStatus {
   stale: boolean;
   /** True while changed products wait for the next search file. */
   searchBehind: boolean;
+  /** Off sale until their new prices are confirmed. */
+  held: HeldProduct[];
   /** Absent until a database's change event has come. */
   changes?: ChangesReport;
   /** The newest first. A run that died is `interrupted` until its job is delivered again. */
@@ -41,10 +44,11 @@ export async function readCatalogStatus(
       Limit: runCount,
     }),
   );
-  const [summary, state, changes] = await Promise.all([
+  const [summary, state, changes, held] = await Promise.all([
     readSummary(products, merchantKey),
     readState(products, merchantKey),
     readChangesReport(products, merchantKey),
+    readHeldProducts({ products, clock: runtime.clock }, merchantKey),
   ]);
   const isOnSchedule = merchant.status === 'active' && isScheduled(merchant.catalog);
   const liveRunId = isLocked(state, now) ? state.runId : undefined;
@@ -55,6 +59,7 @@ export async function readCatalogStatus(
     nextSyncAt: isOnSchedule ? Math.max(state.dueAt ?? now, now) : undefined,
     stale: isOnSchedule && isStale(merchant, state, now),
     searchBehind: isSearchBehind(state),
+    held,
     changes,
     runs: Items.map(upgradeReportItem).map(({ report }) =>
       report.outcome === 'running' && report.runId !== liveRunId

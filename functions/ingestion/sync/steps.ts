@@ -1,4 +1,5 @@
 import { InputError } from '../../platform/errors';
+import { MAX_LISTED_HELD, pruneHeldProducts } from './held-products';
 import { planWrites, whyHeld } from './plan';
 import { readStep } from './read-step';
 import { writeReport } from './report';
@@ -43,5 +44,8 @@ export async function advance(run: Run): Promise<'succeeded' | 'held' | 'paused'
   }
   await refreshSearchFile(ingest, merchantKey);
   report.productCount = await confirmSummary(ingest, merchantKey);
+  const held = await pruneHeldProducts(ingest, merchantKey);
+  report.heldCount = held.length;
+  report.held = held.slice(0, MAX_LISTED_HELD);
   return 'succeeded';
 }

@@ -1,6 +1,7 @@
-import type { ProductItem } from '../../catalog/store';
+import { type ProductItem, readItems } from '../../catalog/store';
 import { supportsSingleChanges } from '../../merchants/config/catalog-capabilities';
 import { writeInBatches } from '../../platform/batch-write';
+import { checkPrices } from './held-products';
 import { productItem, writeUnlessNewer } from './items';
 import { observedAtOf, type Plan } from './plan';
 import type { Run, StepResult } from './run';
@@ -21,8 +22,11 @@ async function* plannedItems(run: Run, { toWrite, toRemove }: Plan): AsyncGenera
   for (const id of toRemove) yield productItem(merchantKey, id, undefined, observedAt);
 }
 
-async function writeWindow(run: Run, items: ProductItem[]): Promise<void> {
+async function writeWindow(run: Run, { replaced }: Plan, window: ProductItem[]): Promise<void> {
   const { products, clock } = run.ingest;
+  const keys = window.flatMap(({ pk, sk }) => (replaced.has(sk) ? { pk, sk } : []));
+  const stored = await readItems<ProductItem>(products, clock, keys);
+  const items = await checkPrices(run.ingest, run.merchant.merchantKey, window, stored);
   // This also proves that the lock is still ours.
   await run.lock.update({ halfWritten: true });
   if (supportsSingleChanges(run.merchant.catalog)) {
@@ -45,11 +49,11 @@ export async function writeStep(run: Run, plan: Plan): Promise<StepResult> {
     window.push(item);
     characters += item.product?.length ?? 0;
     if (window.length < WINDOW_ITEMS && characters < WINDOW_CHARACTERS) continue;
-    await writeWindow(run, window);
+    await writeWindow(run, plan, window);
     if (run.isTimeShort() && counts.written > writtenBefore) return 'paused';
     window = [];
     characters = 0;
   }
-  if (window.length > 0) await writeWindow(run, window);
+  if (window.length > 0) await writeWindow(run, plan, window);
   return 'done';
 }

@@ -1,10 +1,9 @@
 import { load } from 'cheerio/slim';
 import type { ChannelConfig } from '../../../merchants/config/feed-source';
 import { requireSecret } from '../../../merchants/config/secret-fields';
-import { bodyOf } from '../../../platform/http-client';
 import type { SourceContext } from '../source';
 import { type Channel, filePattern, matchingFiles } from './channel';
-import { get, requireOk, replyText } from './http';
+import { get, requireOk, replyText, wholeBodyOf } from './http';
 
 const SERVER = 'Azure Blob Storage';
 
@@ -15,7 +14,7 @@ export function azureChannel(config: ChannelConfig<'azure'>, context: SourceCont
 
   async function* download(path: string): AsyncGenerator<Uint8Array> {
     const url = `${container}/${path.split('/').map(encodeURIComponent).join('/')}?${sas}`;
-    yield* bodyOf(await requireOk(await get(context, url), SERVER));
+    yield* wholeBodyOf(await requireOk(await get(context, url), SERVER));
   }
 
   return {

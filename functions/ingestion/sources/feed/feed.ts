@@ -41,6 +41,7 @@ function fetching<Result>(config: FeedConfig, signal: AbortSignal, work: Promise
     (error: Error & { code?: string | number; cause?: { code?: string } }) => {
       if (error instanceof InputError || config.channel === 'push') throw error;
       const code = String(error.cause?.code ?? error.code ?? error.name).slice(0, 60);
+      if (code.startsWith('Z_')) throw new InputError('The compressed feed is cut off or damaged.');
       throw new InputError(`The feed could not be fetched over ${config.channel} (${code}).`);
     },
   );

@@ -4,11 +4,11 @@ import type { ChannelConfig } from '../../../merchants/config/feed-source';
 import { requireSecret } from '../../../merchants/config/secret-fields';
 import { epochSeconds, HOUR } from '../../../platform/clock';
 import { InputError } from '../../../platform/errors';
-import { bearer, bodyOf } from '../../../platform/http-client';
+import { bearer } from '../../../platform/http-client';
 import { parseJson } from '../../../platform/json';
 import type { SourceContext } from '../source';
 import { type Channel, filePattern, matchingFiles } from './channel';
-import { get, requireOk, replyText } from './http';
+import { get, requireOk, replyText, wholeBodyOf } from './http';
 
 const SERVER = 'Google Cloud Storage';
 const SCOPE = 'https://www.googleapis.com/auth/devstorage.read_only';
@@ -60,7 +60,7 @@ export async function gcsChannel(config: ChannelConfig<'gcs'>, context: SourceCo
           modifiedAt: Date.parse(timeCreated),
           async *content(): AsyncGenerator<Uint8Array> {
             const url = `${objects}/${encodeURIComponent(name)}?${new URLSearchParams({ alt: 'media', generation })}`;
-            yield* bodyOf(await requireOk(await get(context, url, { credentials }), SERVER));
+            yield* wholeBodyOf(await requireOk(await get(context, url, { credentials }), SERVER));
           },
         }));
         return { files, next };

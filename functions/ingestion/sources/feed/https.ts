@@ -1,14 +1,14 @@
 import type { ChannelConfig } from '../../../merchants/config/feed-source';
 import { requireSecret } from '../../../merchants/config/secret-fields';
-import { basic, bearer, bodyOf } from '../../../platform/http-client';
+import { basic, bearer } from '../../../platform/http-client';
 import { parseJson } from '../../../platform/json';
 import type { SourceContext } from '../source';
 import type { Channel } from './channel';
-import { get, requireOk } from './http';
+import { get, requireOk, wholeBodyOf } from './http';
 
 const MAX_VALIDATOR_LENGTH = 500;
 
-/** The length that the body must have. `fetch` unpacks a compressed one, so its length is unknown. */
+/** The length that the body must have. A compressed one is checked as it is unpacked instead. */
 function sizeOf({ headers }: Response): number | undefined {
   const length = headers.get('content-length');
   return length === null || headers.has('content-encoding') ? undefined : Number(length);
@@ -46,7 +46,7 @@ export function httpsChannel(config: ChannelConfig<'https'>, context: SourceCont
       const headers = parseJson(knownVersion ?? '') as Record<string, string> | undefined;
       const credentials = credentialsFor(config, context);
       const reply = await get({ ...context, signal }, config.url, { headers, credentials });
-      const file = { name: host, content: () => bodyOf(reply) };
+      const file = { name: host, content: () => wholeBodyOf(reply) };
       if (knownVersion && reply.status === 304) return [{ ...file, version: knownVersion }];
       await requireOk(reply, host);
       const version = versionOf(reply);

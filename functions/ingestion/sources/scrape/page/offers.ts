@@ -7,6 +7,8 @@ import { type Follow, isA, termOf, textAt, type Thing, valueOf } from './things'
 export interface Offer extends OfferDraft {
   /** Other selling prices, such as the top of a range. */
   alsoSoldAt?: PriceValue[];
+  /** Set if the price is only the lowest of several. It stops the sale, unless the page lists variants. */
+  rangeProblem?: string;
   /** Struck out, or for members. */
   otherPrices?: PriceValue[];
   /** Stops the sale, unless another part of the page tells the stock. */
@@ -69,6 +71,23 @@ function inCurrency({ currency }: ReadRules): (thing: Thing) => boolean {
   return (thing) => textAt(thing, 'priceCurrency').toLowerCase() === currency.toLowerCase();
 }
 
+const RANGE_ADVICE = 'and no price for each variant. Set "selectors.variants", with its "price".';
+
+function rangeProblemOf(things: Thing[], rules: ReadRules): string | undefined {
+  const stated = (...properties: string[]): PriceValue[] =>
+    properties.flatMap((property) => things.flatMap((thing) => statedPrices(thing[property])));
+  const [[lowest], [highest]] = [stated('lowPrice', 'minPrice', 'price'), stated('highPrice', 'maxPrice')];
+  if (lowest === undefined) return undefined;
+  if (highest !== undefined)
+    return (
+      onePrice([lowest, highest], rules).skip &&
+      `The page gives a price range, ${quoted(lowest)} to ${quoted(highest)}, ${RANGE_ADVICE}`
+    );
+  const isOnlyPrice =
+    stated('price').length > 0 || things.some((thing) => textAt(thing, 'offerCount') === '1');
+  return isOnlyPrice ? undefined : `The page gives prices from ${quoted(lowest)}, ${RANGE_ADVICE}`;
+}
+
 function readOffer(offer: Thing, follow: Follow, rules: ReadRules): Offer {
   const specifications = follow(offer.priceSpecification);
   const current = preferring(
@@ -97,6 +116,7 @@ function readOffer(offer: Thing, follow: Follow, rules: ReadRules): Offer {
     ...readAvailability(offer.availability),
     stockQuantity: quantityOf(recordsOf(level)[0]?.value ?? level),
     skip,
+    rangeProblem: rangeProblemOf([offer, ...current], rules),
     alsoSoldAt: statedPrices(offer.highPrice),
     otherPrices: pricesAt([specifications, 'price']),
   };
@@ -130,5 +150,6 @@ export function asOneOffer(offers: Offer[], rules: ReadRules): Offer {
   );
   const alsoSoldAt = offers.flatMap((offer) => offer.alsoSoldAt ?? []);
   const otherPrices = offers.flatMap((offer) => offer.otherPrices ?? []);
-  return { ...first, alsoSoldAt, otherPrices, skip: skip ?? first.skip };
+  const rangeProblem = offers.find((offer) => offer.rangeProblem)?.rangeProblem;
+  return { ...first, alsoSoldAt, otherPrices, rangeProblem, skip: skip ?? first.skip };
 }

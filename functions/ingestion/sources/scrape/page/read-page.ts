@@ -5,7 +5,7 @@ import type { CatalogEntry } from '../../../entry';
 import type { Problem, ReadRules } from '../../../mapping/draft';
 import { plainLine } from '../../../mapping/text';
 import { toEntries } from '../../../mapping/to-entries';
-import { findConflict, pricedReading } from './agreement';
+import { findConflict, findStruckOutPrice, pricedReading } from './agreement';
 import { oneLine, type Page, resolve } from './html';
 import { parseJsonLd } from './json-ld';
 import { readMetaTags } from './meta-tags';
@@ -41,6 +41,9 @@ function withPageStock(offers: Offer[], readings: Reading[]): Offer[] {
   });
 }
 
+const rangeIn = (readings: Reading[]): string | undefined =>
+  readings.flatMap(({ offers }) => offers).find((offer) => offer.rangeProblem)?.rangeProblem;
+
 /** Each field comes from the first reading that has it, and all offers from one. */
 function toProduct(
   readings: Reading[],
@@ -58,6 +61,7 @@ function toProduct(
   const currency = readings.flatMap(({ offers }) => offers).find((offer) => offer.currency)?.currency;
   const offers = withPageStock(pricedReading(readings)?.offers ?? [], readings).map((offer): Offer => ({
     ...offer,
+    skip: offer.skip ?? offer.rangeProblem,
     currency: offer.currency || currency,
     imageUrl: absolute(offer.imageUrl),
   }));
@@ -73,7 +77,7 @@ function toProduct(
       id: ids[rules.idFrom] || ids.sku || ids.productID || ids.url || plainLine(first('name')),
       name: first('name'),
       sku,
-      skip: skip ?? only?.skip,
+      skip: skip ?? only?.skip ?? (only && rangeIn(readings)),
       description: first('description'),
       imageUrl: absolute(first('imageUrl')),
       categoryPath: first('categoryPath'),
@@ -99,7 +103,7 @@ function readOwnProduct(page: Page, rules: PageRules): CatalogEntry[] | Problem 
   const own = ownReadings(products, page);
   const meta: Reading = ignore.includes('metaTags') ? { offers: [] } : readMetaTags($, loose, rules);
   const [stated, another] = pricedReading([...(own ?? []), meta])?.offers ?? [];
-  const isOnePrice = !another && !stated?.alsoSoldAt?.length;
+  const isOnePrice = !another && !stated?.alsoSoldAt?.length && !stated?.rangeProblem;
   const selected = readSelectors($, rules.selectors ?? {}, rules, isOnePrice ? stated : undefined);
   const parts = [...(own ?? []), meta, selected];
   const priced = pricedReading(parts);
@@ -121,7 +125,12 @@ function readOwnProduct(page: Page, rules: PageRules): CatalogEntry[] | Problem 
   };
   // A meta tag's title and text are written for sharing, so a selector that the merchant chose outranks them.
   const readings = [...(own ?? []), { offers: meta.offers }, selected, meta, lastResort];
-  return toProduct(readings, priced && findConflict(priced, parts, rules), page, rules);
+  return toProduct(
+    readings,
+    priced && (findConflict(priced, parts, rules) ?? findStruckOutPrice(priced, page, rules)),
+    page,
+    rules,
+  );
 }
 
 /** The page's own product or why it cannot be sold, or else a problem that completes a sentence about the page. */

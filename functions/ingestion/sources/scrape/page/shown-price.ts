@@ -1,6 +1,6 @@
 import { oneLine, type Selection } from './html';
 
-const STRUCK_OUT = 'del, s, strike';
+export const STRUCK_OUT = 'del, s, strike';
 
 export const isStruckOut = (element: Selection): boolean => element.closest(STRUCK_OUT).length > 0;
 

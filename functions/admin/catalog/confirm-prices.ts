@@ -1,0 +1,39 @@
+import { type HeldProduct, readHeldProducts, releaseHeldProducts } from '../../ingestion/sync/held-products';
+import type { CatalogJob } from '../../ingestion/sync/jobs';
+import { InputError } from '../../platform/errors';
+import { openQueue } from '../../platform/queue';
+import { openTable } from '../../platform/table';
+import type { AdminContext } from '../context';
+
+/** With the `fingerprint` that was shown, a product whose price has changed again stays held. */
+export type ProductToConfirm = Pick<HeldProduct, 'id'> & Partial<Pick<HeldProduct, 'fingerprint'>>;
+
+export interface ConfirmedPrices {
+  confirmed: HeldProduct[];
+  stillHeld: number;
+}
+
+/** Puts products that were held for a price jump back on sale, at their new prices. */
+export async function confirmPrices(
+  { runtime, merchant: { merchantKey } }: AdminContext,
+  wanted: ProductToConfirm[] | 'all',
+): Promise<ConfirmedPrices> {
+  const products = openTable(runtime, 'products');
+  const held = await readHeldProducts({ products, clock: runtime.clock }, merchantKey);
+  const heldById = new Map(held.map((product) => [product.id, product]));
+  const chosen = (wanted === 'all' ? held : wanted).map(({ id, fingerprint }) => {
+    const product = heldById.get(id);
+    if (!product)
+      throw new InputError(
+        `No product ${JSON.stringify(id)} is held for its price, so nothing was confirmed.`,
+      );
+    return { ...product, fingerprint: fingerprint ?? product.fingerprint };
+  });
+  if (chosen.length === 0) return { confirmed: [], stillHeld: held.length };
+
+  const confirmed = await releaseHeldProducts(products, merchantKey, [
+    ...new Map(chosen.map((each) => [each.id, each])).values(),
+  ]);
+  await openQueue<CatalogJob>(runtime, 'catalog').send([{ kind: 'search', merchantKey }]);
+  return { confirmed, stillHeld: held.length - confirmed.length };
+}
