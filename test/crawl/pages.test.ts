@@ -131,9 +131,10 @@ describe('prices', () => {
     expect(variants).toMatchObject([{ price: 49900 }, { price: 2499900 }]);
   });
 
-  test('a stated price that the page shows only struck out is not charged', async () => {
+  test('a stated price that the page shows only struck out, or with GST added, is not charged', async () => {
     const stating = (price, shown) => read(html(jsonLd(product('a', offer(price))) + shown));
     expect(await stating(1900, '<del>₹1,900.00</del><b>₹799</b>')).toMatch(/only struck out/);
+    expect(await stating(846.61, '<b>₹999</b>')).toMatch(/only with 18% added/);
     expect(await stating(799, '<del>₹1,900.00</del><b>₹799</b>')).toMatchObject({ price: 79900 });
     expect(await stating(799, '<b>₹799</b><p>Another: <s>₹799</s></p>')).toMatchObject({ price: 79900 });
   });

@@ -1,5 +1,5 @@
 import '@aws-sdk/client-lambda';
-import { confirmPrices } from '../../functions/admin/catalog/confirm-prices';
+import { confirmPrices } from '../../functions/admin/confirm-prices';
 import { deleteCatalog } from '../../functions/ingestion/sync/delete-catalog';
 import { readCatalogStatus } from '../../functions/ingestion/sync/status';
 import { DAY, MINUTE } from '../../functions/platform/clock';

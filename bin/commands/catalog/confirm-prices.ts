@@ -1,4 +1,4 @@
-import { confirmPrices } from '../../../functions/admin/catalog/confirm-prices';
+import { confirmPrices } from '../../../functions/admin/confirm-prices';
 import { InputError } from '../../../functions/platform/errors';
 import { type AdminOptions, openAdmin } from '../context';
 import { asJson, counted } from '../terminal';

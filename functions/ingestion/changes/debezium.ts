@@ -24,12 +24,14 @@ function positionOf(source: PlainRecord): Position | undefined {
   return log ? positionIn(`${log} ${textOf(server_id)}`, [number, pos, row]) : undefined;
 }
 
-/** A heartbeat, a transaction's edge, a change of schema or a logical message. */
-function isHousekeeping(payload: PlainRecord): boolean {
+/** A heartbeat, a transaction's start or end, a change of schema or a logical message. */
+function isControlEvent(payload: PlainRecord): boolean {
   const { op, ddl, tableChanges, status, event_count } = payload;
   const isHeartbeat = Object.keys(payload).join() === 'ts_ms';
-  const isEdge = ['BEGIN', 'END'].includes(textOf(status)) && event_count !== undefined;
-  return op === 'm' || ddl !== undefined || tableChanges !== undefined || isHeartbeat || isEdge;
+  const isTransactionBoundary = ['BEGIN', 'END'].includes(textOf(status)) && event_count !== undefined;
+  return (
+    op === 'm' || ddl !== undefined || tableChanges !== undefined || isHeartbeat || isTransactionBoundary
+  );
 }
 
 /** Undefined for an event that changes no row. */
@@ -42,7 +44,7 @@ export function readDebezium({ value, key, kafka }: Message, keyColumn: string):
   }
   if (!isRecord(payload))
     throw new InputError('It is not a JSON object. Avro and Protobuf are not supported.');
-  if (isHousekeeping(payload)) return undefined;
+  if (isControlEvent(payload)) return undefined;
   if (payload.op === undefined) {
     throw new InputError(
       'It is neither a Debezium event nor a DMS record. Send the whole envelope, not the row alone.',

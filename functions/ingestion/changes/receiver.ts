@@ -19,12 +19,12 @@ function messagesIn(body: string, deliveryId: string): Message[] {
 }
 
 /** A bad event is reported but answered with 200, or the sender would repeat it and send nothing after it. */
-export function changesReceiver(taking: ChangesDeps): Receiver {
+export function changesReceiver(deps: ChangesDeps): Receiver {
   return {
     isSigned: ({ request, receivedAt }, { webhookSecret }) =>
       hasStandardSignature(request, standardKey(webhookSecret), receivedAt),
     async jobsFor({ request: { body, headers } }) {
-      await recordChanges(taking, messagesIn(new TextDecoder().decode(body), headers['webhook-id'] ?? ''));
+      await recordChanges(deps, messagesIn(new TextDecoder().decode(body), headers['webhook-id'] ?? ''));
       return [];
     },
   };

@@ -24,32 +24,28 @@ export interface ChangesDeps extends RowScope {
   log: Log;
 }
 
-/** Stores one row's news. Returns the products that it is or was part of, and none if that is unknown. */
+/** Stores one row's changes. Returns the products that it is or was part of, and none if that is unknown. */
 async function storeRow(
-  taking: ChangesDeps,
+  deps: ChangesDeps,
   key: string,
   changes: Batch['changes'],
   outcome: BatchOutcome,
 ): Promise<string[]> {
   let [outdated, isTooLarge] = [0, false];
-  const stored = await changeState<RowState>(
-    taking,
-    rowKey(taking.merchant.merchantKey, key),
-    async (seen) => {
-      let state = seen;
-      outdated = 0;
-      for (const change of changes) {
-        if (state && change.kind !== 'tombstone' && isBefore(change.stamp, state.stamp)) outdated++;
-        state = afterChange(state, change);
-      }
-      isTooLarge = Buffer.byteLength(JSON.stringify(state ?? {})) > MAX_ROW_BYTES;
-      if (state && isTooLarge) return { ...state, values: undefined, inherited: {} };
-      // First, so that no stored row is ever missing from its product.
-      if (state?.values && state.productId !== key && !(seen?.values && seen.productId === state.productId))
-        await addMember(taking, state.productId, key);
-      return state;
-    },
-  );
+  const stored = await changeState<RowState>(deps, rowKey(deps.merchant.merchantKey, key), async (seen) => {
+    let state = seen;
+    outdated = 0;
+    for (const change of changes) {
+      if (state && change.kind !== 'tombstone' && isBefore(change.stamp, state.stamp)) outdated++;
+      state = afterChange(state, change);
+    }
+    isTooLarge = Buffer.byteLength(JSON.stringify(state ?? {})) > MAX_ROW_BYTES;
+    if (state && isTooLarge) return { ...state, values: undefined, inherited: {} };
+    // First, so that no stored row is ever missing from its product.
+    if (state?.values && state.productId !== key && !(seen?.values && seen.productId === state.productId))
+      await addMember(deps, state.productId, key);
+    return state;
+  });
   outcome.outdated += outdated;
   const reason = `Its row is over the limit of ${MAX_ROW_BYTES / 1000} KB, and is off sale.`;
   if (isTooLarge) outcome.rejections.push({ place: changes.at(-1)?.place ?? '', reason });
@@ -57,9 +53,9 @@ async function storeRow(
 }
 
 /** True unless a later truncate is already known. */
-async function storeTruncate(taking: ChangesDeps, stamp: Stamp): Promise<boolean> {
-  const key = streamKey(taking.merchant.merchantKey, 'truncate');
-  const newest = await changeState<Stamp>(taking, key, (known) =>
+async function storeTruncate(deps: ChangesDeps, stamp: Stamp): Promise<boolean> {
+  const key = streamKey(deps.merchant.merchantKey, 'truncate');
+  const newest = await changeState<Stamp>(deps, key, (known) =>
     known && isBefore(stamp, known) ? known : stamp,
   );
   return newest === stamp;
@@ -69,12 +65,12 @@ function fullRead({ merchant: { merchantKey } }: ChangesDeps, runId: string): Sy
   return { kind: 'sync', merchantKey, runId, trigger: 'changes', full: true };
 }
 
-/** All who ask in one minute name the same run, and so share it. */
-async function queueFullReadSoon(taking: ChangesDeps): Promise<void> {
-  const now = taking.clock.now();
+/** Requests in the same minute get the same run id, so only one read runs. */
+async function queueFullReadSoon(deps: ChangesDeps): Promise<void> {
+  const now = deps.clock.now();
   const dueAt = now - (now % MINUTE) + MINUTE;
   const delaySeconds = Math.ceil((dueAt - now) / SECOND);
-  await taking.queue.send([{ ...fullRead(taking, runIdAt(dueAt, 'changes')), askedAt: now }], {
+  await deps.queue.send([{ ...fullRead(deps, runIdAt(dueAt, 'changes')), askedAt: now }], {
     delaySeconds,
   });
 }
@@ -83,20 +79,20 @@ async function queueFullReadSoon(taking: ChangesDeps): Promise<void> {
  * Records change events, and queues a re-read of each product that they touch. A repeat queues it again, so if
  * this throws, sending the same events once more makes up for whatever was left undone.
  */
-export async function recordChanges(taking: ChangesDeps, messages: Message[]): Promise<void> {
-  const { merchant, clock, queue, log } = taking;
+export async function recordChanges(deps: ChangesDeps, messages: Message[]): Promise<void> {
+  const { merchant, clock, queue, log } = deps;
   const { merchantKey } = merchant;
   const { changes, truncates, productIds, ignored, rejections } = readBatch(merchant, messages, clock);
   const outcome = { received: messages.length, ignored, outdated: 0, rejections };
 
   let isTruncated = false;
-  for (const stamp of truncates) isTruncated = (await storeTruncate(taking, stamp)) || isTruncated;
+  for (const stamp of truncates) isTruncated = (await storeTruncate(deps, stamp)) || isTruncated;
 
   const byKey = new Map<string, Batch['changes']>();
   for (const change of changes) byKey.set(change.key, [...(byKey.get(change.key) ?? []), change]);
   let hasUnknownRow = false;
   for (const some of chunks([...byKey], PARALLEL_ROWS)) {
-    for (const ids of await Promise.all(some.map(([key, its]) => storeRow(taking, key, its, outcome)))) {
+    for (const ids of await Promise.all(some.map(([key, its]) => storeRow(deps, key, its, outcome)))) {
       hasUnknownRow ||= ids.length === 0;
       for (const id of ids) productIds.add(id);
     }
@@ -109,13 +105,13 @@ export async function recordChanges(taking: ChangesDeps, messages: Message[]): P
     receivedAt,
     productIds: ids,
   }));
-  if (isTruncated) jobs.push({ ...fullRead(taking, runIdAt(receivedAt, 'truncate')), acceptShrink: true });
+  if (isTruncated) jobs.push({ ...fullRead(deps, runIdAt(receivedAt, 'truncate')), acceptShrink: true });
   await queue.send(jobs);
   // Only the database can tell which product has lost a row that no event has described.
   if (hasUnknownRow && sourceWithChanges(merchant.catalog)?.engine !== 'stream')
-    await queueFullReadSoon(taking);
+    await queueFullReadSoon(deps);
 
   for (const { place, reason } of rejections.slice(0, MAX_LOGGED_REJECTIONS))
     log.warn('Change event rejected', { merchantKey, eventId: place, reason });
-  await reportBatch(taking, outcome);
+  await reportBatch(deps, outcome);
 }

@@ -3,7 +3,7 @@ import { comparePositions, isBefore, type Stamp } from './event';
 
 const MAX_FORMER_IDS = 3;
 
-/** One event's news of one row. */
+/** What one event says of one row. */
 export interface RowChange {
   kind: 'upsert' | 'delete' | 'tombstone';
   key: string;
@@ -19,7 +19,7 @@ export interface RowChange {
 export interface RowState {
   stamp: Stamp;
   productId: string;
-  /** Products that the row has left. They are re-read too, in case a failure came between the move and that. */
+  /** Products that the row has left. Each later event re-reads them, in case an earlier re-read was lost. */
   formerIds: string[];
   values?: PlainRecord;
   /** The columns that the newest event left out, each with the event that last had it, if any. */

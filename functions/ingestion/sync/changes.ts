@@ -17,7 +17,7 @@ export interface ProductChange {
 }
 
 /**
- * Writes or deletes products outside a sync, in any order and any number of times: the newest news wins, also
+ * Writes or deletes products outside a sync, in any order and any number of times: the latest read wins, also
  * against a sync under way. Prices and stock show at once, and search follows after the next tick. Returns how
  * many changes were not already out of date.
  */

@@ -40,7 +40,7 @@ export function productItem(
   return { ...productKey(merchantKey, id), formatVersion: 1, ...content, observedAt };
 }
 
-/** Stores each item unless the table has newer news of its product. Returns how many were stored. */
+/** Stores each item unless the stored one was read later. Returns how many were stored. */
 export async function writeUnlessNewer(table: Table, items: ProductItem[]): Promise<number> {
   let stored = 0;
   await inParallel(items, PARALLEL_WRITES, async (Item) => {

@@ -13,7 +13,7 @@ export interface SyncJob extends SyncOptions {
   trigger: 'schedule' | 'operator' | 'push' | 'changes';
   /** The pushed file's key in the catalog bucket. */
   upload?: string;
-  /** Any full read that began after this time has done its work. */
+  /** The job is dropped if a full read has begun since this time. */
   askedAt?: number;
   /** How many times it has found another run under way. */
   waits?: number;

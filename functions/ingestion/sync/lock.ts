@@ -5,7 +5,7 @@ import type { Ingest } from './ingest';
 import type { SyncJob } from './jobs';
 import { isLocked, readState, type SyncState, updateState } from './state';
 
-/** Lambda has ended the holder by then. */
+/** By this long after its deadline, Lambda has stopped the lock's holder. */
 const PAST_DEADLINE_MS = 30 * SECOND;
 /** How long a paused run keeps its turn while its job waits in the queue. */
 const PAUSE_MS = HOUR;
@@ -15,7 +15,7 @@ const UNLOCKED: SyncState = { runId: undefined, worker: undefined, lockedUntil: 
 export interface Lock {
   /** As it stood once the lock was taken. */
   state: SyncState;
-  /** True if this run held the lock last, so what it saved is still the latest news. */
+  /** True if this run held the lock last, so its checkpoint is still valid. */
   resumed: boolean;
   /** Each of these throws if the lock has passed to another run. */
   update(fields: SyncState): Promise<void>;

@@ -86,19 +86,19 @@ async function runAndWait(
   await openQueue<CatalogJob>(runtime, 'catalog').send([{ ...job, full, acceptShrink }]);
 
   // Another process does the work, so this wait is in real time whatever the runtime's clock.
-  let heard = { at: systemClock.now(), news: '' };
+  let lastChange = { at: systemClock.now(), state: '' };
   for (
     let pause = 20;
-    systemClock.now() - heard.at < MAX_SILENCE_MS;
+    systemClock.now() - lastChange.at < MAX_SILENCE_MS;
     pause = Math.min(pause * 1.2, SECOND / 2)
   ) {
     await systemClock.sleep(pause);
     const report = await readReport(products, merchantKey, runId);
     if (report && report.outcome !== 'running') return report;
     const progress: SyncProgress = report ? { step: report.step, counts: report.counts } : { step: 'queued' };
-    const news = JSON.stringify(progress);
-    if (news === heard.news) continue;
-    heard = { at: systemClock.now(), news };
+    const state = JSON.stringify(progress);
+    if (state === lastChange.state) continue;
+    lastChange = { at: systemClock.now(), state };
     onProgress?.(progress);
   }
   throw new InputError(

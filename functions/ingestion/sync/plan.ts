@@ -26,7 +26,7 @@ export interface Plan {
 
 type StoredProduct = Pick<ProductItem, 'sk' | 'fingerprint' | 'observedAt'>;
 
-/** What a run reads counts as news from just before it began, so a change in that same instant wins. */
+/** Dated just before the run began, so that a single change in the same millisecond wins. */
 export const observedAtOf = (run: Run): number => run.progress.report.startedAt - 1;
 
 async function* storedProducts({ ingest, merchant, spool, progress }: Run): AsyncGenerator<StoredProduct[]> {
@@ -61,12 +61,12 @@ export async function planWrites(run: Run): Promise<Plan> {
   for await (const page of storedProducts(run)) {
     for (const { sk: id, fingerprint, observedAt = 0 } of page) {
       const wanted = fingerprints.get(id);
-      const hasNewerNews = supportsSingleChanges(run.merchant.catalog) && observedAt > observedAtOf(run);
+      const isStoredNewer = supportsSingleChanges(run.merchant.catalog) && observedAt > observedAtOf(run);
       if (fingerprint) sizeBefore++;
       if (fingerprint && !wanted && fingerprints.has(id)) lost++;
       if (wanted === KEPT) {
         if (fingerprint) kept.push(id);
-      } else if (wanted === fingerprint || hasNewerNews) toWrite.delete(id);
+      } else if (wanted === fingerprint || isStoredNewer) toWrite.delete(id);
       else if (!wanted) toRemove.push(id);
       else if (fingerprint) updated++;
       if (toWrite.has(id)) replaced.add(id);

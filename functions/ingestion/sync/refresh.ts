@@ -46,7 +46,7 @@ async function refreshProducts(
   await applyChanges(writer, merchant, changes);
 }
 
-/** In a backlog of events about one product, the first look answers them all. */
+/** In a backlog of events about one product, one read of it serves them all. */
 async function notSeenSince({ products, clock }: Writer, job: RefreshJob, ids: string[]): Promise<string[]> {
   const unseen = new Set(ids);
   const keys = [...unseen].map((id) => productKey(job.merchantKey, id));
@@ -90,18 +90,18 @@ export async function runRefreshJob(ingest: Ingest, merchant: Merchant, job: Ref
 }
 
 /** Goes on after its caller has stopped waiting, so a slow store's answer still reaches the next quote. */
-export async function answerLookup(looking: LookupDeps, request: LookupRequest): Promise<LookupAnswer> {
-  const { products, clock, deadline } = looking;
+export async function answerLookup(deps: LookupDeps, request: LookupRequest): Promise<LookupAnswer> {
+  const { products, clock, deadline } = deps;
   const { merchantKey, productIds } = request;
   const signal = AbortSignal.timeout(Math.max(0, Math.floor(deadline - clock.now())));
   try {
-    const merchant = await looking.merchants.byKey(merchantKey);
+    const merchant = await deps.merchants.byKey(merchantKey);
     if (!merchant) return { problem: 'The merchant has been removed.' };
-    const secrets = (await looking.secrets(merchant)) ?? {};
-    const lookup = await openLookup({ ...looking, merchant, secrets, signal });
-    await refreshProducts(looking, merchant, lookup, productIds);
+    const secrets = (await deps.secrets(merchant)) ?? {};
+    const lookup = await openLookup({ ...deps, merchant, secrets, signal });
+    await refreshProducts(deps, merchant, lookup, productIds);
     return { products: [...(await readProducts(products, clock, merchantKey, productIds)).values()] };
   } catch (error) {
-    return { problem: explain(error, signal, looking.log.with({ merchantKey })) };
+    return { problem: explain(error, signal, deps.log.with({ merchantKey })) };
   }
 }

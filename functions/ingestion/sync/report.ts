@@ -27,7 +27,7 @@ export interface SyncReport {
   outcome: 'running' | 'succeeded' | 'failed' | 'held';
   /** The step under way, or the last one reached. */
   step: 'reading' | 'writing' | 'indexing';
-  /** What the source gave: every product, only changes, or word that nothing had changed. */
+  /** What the source gave: every product, only changes, or that nothing had changed. */
   scope: 'full' | 'changes' | 'unchanged';
   startedAt: number;
   finishedAt?: number;

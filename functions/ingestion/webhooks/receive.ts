@@ -23,26 +23,21 @@ interface WebhookDeps {
   log: Log;
 }
 
-function receiverFor(merchant: Merchant, receiving: WebhookDeps): Receiver | undefined {
+function receiverFor(merchant: Merchant, deps: WebhookDeps): Receiver | undefined {
   const { catalog } = merchant;
   switch (catalog.source.kind) {
     case 'api':
       return supportsLookup(catalog) ? STORE_RECEIVERS[catalog.source.platform] : undefined;
     case 'database':
-      return sourceWithChanges(catalog)?.changes.webhook
-        ? changesReceiver({ ...receiving, merchant })
-        : undefined;
+      return sourceWithChanges(catalog)?.changes.webhook ? changesReceiver({ ...deps, merchant }) : undefined;
     default:
       return undefined;
   }
 }
 
 /** Checks an event's signature and queues its work. Senders allow only a few seconds, so nothing else is done. */
-export async function receiveCatalogEvent(
-  receiving: WebhookDeps,
-  request: HttpRequest,
-): Promise<HttpResponse> {
-  const { merchants, secrets, queue, clock, log } = receiving;
+export async function receiveCatalogEvent(deps: WebhookDeps, request: HttpRequest): Promise<HttpResponse> {
+  const { merchants, secrets, queue, clock, log } = deps;
   const merchant = await merchants.byKey(request.query.get('merchantKey') ?? '');
   if (!merchant) return jsonResponse(404, { ok: false, message: 'No merchant has this merchantKey.' });
   const { merchantKey } = merchant;
@@ -51,7 +46,7 @@ export async function receiveCatalogEvent(
     return jsonResponse(status, { ok: false, message });
   };
 
-  const receiver = receiverFor(merchant, receiving);
+  const receiver = receiverFor(merchant, deps);
   if (!receiver) return refuse(404, "This merchant's catalog source is not set up to take events.");
   if (receiver.isPing?.(request)) return jsonResponse(200, { ok: true });
 

@@ -2,7 +2,7 @@ import { InputError } from '../../../platform/errors';
 import type { PlainRecord } from '../../../platform/json';
 
 /** Where a read stands in a list that is paged by number or by offset. */
-export interface Place {
+export interface PagePosition {
   offset: number;
   /** The list's length at the last page. */
   total?: number;
@@ -13,10 +13,11 @@ export interface CountedPage {
   total: number;
 }
 
-export const START: Place = { offset: 0 };
+export const START: PagePosition = { offset: 0 };
 
 /** Counts from 1. */
-export const pageNumber = ({ offset }: Place, pageSize: number): number => Math.floor(offset / pageSize) + 1;
+export const pageNumber = ({ offset }: PagePosition, pageSize: number): number =>
+  Math.floor(offset / pageSize) + 1;
 
 /** An empty page short of the total must not pass for the end, or the products behind it would be removed. */
 export function checkNotCutShort({ records, total }: CountedPage, offset: number): void {
@@ -28,10 +29,15 @@ export function checkNotCutShort({ records, total }: CountedPage, offset: number
  * Ends by the total, since some servers repeat their last page for ever. A deletion moves later products onto
  * pages already read, where they would be missed and so removed; when the total falls, the read steps back.
  */
-export function nextPlace(place: Place, pageSize: number, total: number): Place | undefined {
-  const lost = (place.total ?? total) - total;
-  if (lost > 0) return { offset: Math.max(0, place.offset - Math.ceil(lost / pageSize) * pageSize), total };
-  const offset = place.offset + pageSize;
+export function nextPosition(
+  position: PagePosition,
+  pageSize: number,
+  total: number,
+): PagePosition | undefined {
+  const lost = (position.total ?? total) - total;
+  if (lost > 0)
+    return { offset: Math.max(0, position.offset - Math.ceil(lost / pageSize) * pageSize), total };
+  const offset = position.offset + pageSize;
   return offset < total ? { offset, total } : undefined;
 }
 
@@ -41,10 +47,10 @@ export async function allPages(
   read: (page: number) => Promise<CountedPage>,
 ): Promise<PlainRecord[]> {
   const all = new Map<string, PlainRecord>();
-  for (let place: Place | undefined = START; place;) {
-    const { records, total } = await read(pageNumber(place, pageSize));
+  for (let position: PagePosition | undefined = START; position;) {
+    const { records, total } = await read(pageNumber(position, pageSize));
     for (const record of records) all.set(JSON.stringify(record), record);
-    place = nextPlace(place, pageSize, total);
+    position = nextPosition(position, pageSize, total);
   }
   return [...all.values()];
 }

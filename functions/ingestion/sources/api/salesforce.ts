@@ -5,7 +5,7 @@ import { grantToken, tokenAuth } from '../../../stores/auth';
 import { type ApiContext, createClient, type Query } from '../../../stores/client';
 import type { OfferDraft, ProductDraft } from '../../mapping/draft';
 import { exactPriceOf, quantityOf, recordsOf, textOf } from '../../mapping/values';
-import { checkNotCutShort, type CountedPage, nextPlace, type Place, START } from './paging';
+import { checkNotCutShort, type CountedPage, nextPosition, type PagePosition, START } from './paging';
 import { checkCurrency, gather, NO_ROW, type Platform } from './platform';
 import { countOf, listAt, valueAt } from './replies';
 
@@ -63,7 +63,10 @@ function toDraft(product: PlainRecord): ProductDraft {
 }
 
 /** B2C Commerce, through the Shopper APIs as a guest: it sees what the storefront shows. */
-export function salesforce(config: PlatformConfig<'salesforce'>, context: ApiContext): Platform<Place> {
+export function salesforce(
+  config: PlatformConfig<'salesforce'>,
+  context: ApiContext,
+): Platform<PagePosition> {
   const { organizationId, siteId, locale, pageSize } = config;
   const url = new URL(config.url).origin;
   const path = (api: string, resource: string): string =>
@@ -95,12 +98,12 @@ export function salesforce(config: PlatformConfig<'salesforce'>, context: ApiCon
 
   return {
     products,
-    async page(place = START) {
-      const query = { refine: 'cgid=root', expand: 'none', limit: pageSize, offset: place.offset };
+    async page(position = START) {
+      const query = { refine: 'cgid=root', expand: 'none', limit: pageSize, offset: position.offset };
       const { records, total } = await list(path('search/shopper-search', 'product-search'), 'hits', query);
-      checkNotCutShort({ records, total }, place.offset);
+      checkNotCutShort({ records, total }, position.offset);
       const drafts = await products(records.map(({ productId }) => textOf(productId)));
-      return { drafts, next: nextPlace(place, pageSize, total) };
+      return { drafts, next: nextPosition(position, pageSize, total) };
     },
   };
 }

@@ -12,9 +12,9 @@ import {
   allPages,
   checkNotCutShort,
   type CountedPage,
-  nextPlace,
+  nextPosition,
   pageNumber,
-  type Place,
+  type PagePosition,
   START,
 } from './paging';
 import { gather, NO_ROW, numbersOnly, type Platform, utcSeconds } from './platform';
@@ -30,7 +30,10 @@ function authFor({ credentialsIn }: PlatformConfig<'woocommerce'>, { secrets }: 
     : queryAuth({ consumer_key: key, consumer_secret: secret });
 }
 
-export function woocommerce(config: PlatformConfig<'woocommerce'>, context: ApiContext): Platform<Place> {
+export function woocommerce(
+  config: PlatformConfig<'woocommerce'>,
+  context: ApiContext,
+): Platform<PagePosition> {
   const client = createClient(context, { url: config.url, auth: authFor(config, context) });
   const root = '/wp-json/wc/v3';
 
@@ -86,13 +89,13 @@ export function woocommerce(config: PlatformConfig<'woocommerce'>, context: ApiC
   return {
     shop,
 
-    async page(place = START, since) {
+    async page(position = START, since) {
       const { pageSize } = config;
       const changed = since !== undefined && { modified_after: utcSeconds(since), dates_are_gmt: 'true' };
-      const query = { page: pageNumber(place, pageSize), per_page: pageSize, ...changed };
+      const query = { page: pageNumber(position, pageSize), per_page: pageSize, ...changed };
       const { records, total } = await list('/products', query);
-      checkNotCutShort({ records, total }, place.offset);
-      return { drafts: await gather(records, toDraft), next: nextPlace(place, pageSize, total) };
+      checkNotCutShort({ records, total }, position.offset);
+      return { drafts: await gather(records, toDraft), next: nextPosition(position, pageSize, total) };
     },
 
     async products(ids) {

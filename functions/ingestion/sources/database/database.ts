@@ -14,7 +14,7 @@ import { fromExtendedJson } from './values';
  * The greatest updated-at value before each of the last two runs. A poll starts from the older one, to catch a
  * row that was stamped before the last run and committed after it. Null reads everything.
  */
-type Marks = [older: string | null, newer: string | null];
+type Watermarks = [older: string | null, newer: string | null];
 
 const updatedAtColumnOf = (config: ConnectedConfig): string | undefined =>
   config.engine === 'dynamodb' ? undefined : config.updatedAtColumn;
@@ -31,13 +31,13 @@ function readDatabase(
   { watermark, cursor }: ReadRequest,
 ): AsyncGenerator<SourceEvent> {
   const column = updatedAtColumnOf(config);
-  const [from, newer] = watermark === undefined ? [] : (JSON.parse(watermark) as Marks);
+  const [from, newer] = watermark === undefined ? [] : (JSON.parse(watermark) as Watermarks);
 
   return withConnection(config, context, async function* (connection) {
     if (column !== undefined && cursor === undefined) {
       const latest = await connection.latest?.(column);
       const mark = latest === undefined || isInFuture(latest, context.clock.now()) ? null : latest;
-      const marks: Marks = [newer === undefined ? mark : newer, mark];
+      const marks: Watermarks = [newer === undefined ? mark : newer, mark];
       yield { kind: 'watermark', watermark: JSON.stringify(marks) };
     }
     const filter = column !== undefined && from ? { column, from } : undefined;

@@ -56,7 +56,7 @@ export async function connect(config: EngineConfig<'mysql'>, context: EngineCont
   });
   // A lost connection also fails the query that needs it.
   client.on('error', () => undefined);
-  // MySQL counts a connection that is dropped without a goodbye against the host.
+  // MySQL blocks a host that drops too many connections without closing them.
   context.onClose(() => client.end());
   await client.query('SET SESSION TRANSACTION READ ONLY');
   await client.query("SET time_zone = '+00:00'");

@@ -6,7 +6,7 @@ import type { LookupContext } from '../source';
 import type { Connection, EngineContext } from './connection';
 import { explainFailure } from './failures';
 
-const GOODBYE_MS = 200;
+const CLOSE_TIMEOUT_MS = 200;
 
 async function connectEngine(config: ConnectedConfig, context: EngineContext): Promise<Connection> {
   switch (config.engine) {
@@ -55,8 +55,8 @@ export async function* withConnection<Item>(
     });
   } finally {
     for (const close of closers) {
-      // A polite close waits for a query that may never end.
-      await Promise.race([Promise.allSettled([close()]), sleep(GOODBYE_MS, undefined, { ref: false })]);
+      // A clean close waits for a query that may never end.
+      await Promise.race([Promise.allSettled([close()]), sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
     }
   }
 }

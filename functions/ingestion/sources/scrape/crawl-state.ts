@@ -5,7 +5,7 @@ import { upgradeOnRead } from '../../../platform/stored-format';
 import type { SourceContext } from '../source';
 
 /** Room for a site that moves every page, and moves back. */
-const MOST_KNOWN = 2 * MOST_PAGES;
+const MAX_KNOWN_PAGES = 2 * MOST_PAGES;
 
 export interface QueuedUrl {
   kind: 'sitemap' | 'listing' | 'nextListing' | 'product';
@@ -21,7 +21,7 @@ interface KnownPage {
 
 /** What is too big for a cursor, and what one crawl must tell the next. */
 export interface CrawlState {
-  /** The crawl under way. It only grows, so a cursor, which is a place in it, also fits a later copy. */
+  /** The URLs of the crawl under way. It only grows, so a cursor (an index into it) stays valid. */
   route: QueuedUrl[];
   /** The product that each path last gave. The most recently read come last. */
   known: Map<string, KnownPage>;
@@ -29,13 +29,13 @@ export interface CrawlState {
 
 const upgradeCrawlState = upgradeOnRead<{ route: QueuedUrl[]; known: [string, KnownPage][] }>('crawl state');
 
-function place({ bucket, merchant }: SourceContext): { Bucket: string; Key: string } {
+function stateObject({ bucket, merchant }: SourceContext): { Bucket: string; Key: string } {
   return { Bucket: bucket.name, Key: `crawls/${merchant.merchantKey}/notes.json` };
 }
 
 export async function readCrawlState(context: SourceContext): Promise<CrawlState> {
   try {
-    const { Body } = await context.bucket.client.send(new GetObjectCommand(place(context)));
+    const { Body } = await context.bucket.client.send(new GetObjectCommand(stateObject(context)));
     const stored = upgradeCrawlState(JSON.parse((await Body?.transformToString()) ?? '') as object);
     return { route: stored.route, known: new Map(stored.known) };
   } catch (error) {
@@ -45,6 +45,6 @@ export async function readCrawlState(context: SourceContext): Promise<CrawlState
 }
 
 export async function writeCrawlState(context: SourceContext, { route, known }: CrawlState): Promise<void> {
-  const Body = JSON.stringify({ formatVersion: 1, route, known: [...known].slice(-MOST_KNOWN) });
-  await context.bucket.client.send(new PutObjectCommand({ ...place(context), Body }));
+  const Body = JSON.stringify({ formatVersion: 1, route, known: [...known].slice(-MAX_KNOWN_PAGES) });
+  await context.bucket.client.send(new PutObjectCommand({ ...stateObject(context), Body }));
 }

@@ -9,9 +9,9 @@ import { MAX_SITEMAP_BYTES, readSitemap } from './sitemap';
 const MAX_ADDRESS_LENGTH = 2000;
 const TRACKING = /^(?:utm_|gclid$|fbclid$|srsltid$)/;
 
-/** Where a sitemap or a listing page leads. */
+/** Where a sitemap or a listing page found. */
 export interface FoundUrls {
-  stops: QueuedUrl[];
+  urls: QueuedUrl[];
   /** Sentences about the addresses that may not be followed. */
   refusals: string[];
 }
@@ -25,8 +25,8 @@ function pathOf({ pathname, search }: URL): string {
   return query ? `${pathname}?${query}` : pathname;
 }
 
-function leadsTo(site: Site, base: URL, links: [QueuedUrl['kind'], string][]): FoundUrls {
-  const leads: FoundUrls = { stops: [], refusals: [] };
+function toQueuedUrls(site: Site, base: URL, links: [QueuedUrl['kind'], string][]): FoundUrls {
+  const found: FoundUrls = { urls: [], refusals: [] };
   for (const [kind, address] of links) {
     const url = address.length <= MAX_ADDRESS_LENGTH ? resolve(address, base) : undefined;
     if (!url) continue;
@@ -37,10 +37,10 @@ function leadsTo(site: Site, base: URL, links: [QueuedUrl['kind'], string][]): F
     // Stopping halfway through a listing would take the rest of its products off sale.
     if (refusal && kind === 'nextListing')
       throw new InputError(`The listing's next page, ${pathOf(url)}, ${refusal}.`);
-    if (refusal) leads.refusals.push(`${pathOf(url)} ${refusal}.`);
-    else leads.stops.push({ kind, path: pathOf(url) });
+    if (refusal) found.refusals.push(`${pathOf(url)} ${refusal}.`);
+    else found.urls.push({ kind, path: pathOf(url) });
   }
-  return leads;
+  return found;
 }
 
 export function startUrls({ sitemaps, listings }: ScrapeConfig, site: Site): QueuedUrl[] {
@@ -50,8 +50,8 @@ export function startUrls({ sitemaps, listings }: ScrapeConfig, site: Site): Que
   ];
   if (given.length > 0) return given;
   const named = site.sitemaps.map((address): ['sitemap', string] => ['sitemap', address]);
-  const { stops } = leadsTo(site, new URL(site.origin), named);
-  return stops.length > 0 ? stops : [{ kind: 'sitemap', path: '/sitemap.xml' }];
+  const { urls } = toQueuedUrls(site, new URL(site.origin), named);
+  return urls.length > 0 ? urls : [{ kind: 'sitemap', path: '/sitemap.xml' }];
 }
 
 export async function followSitemap(site: Site, path: string): Promise<FoundUrls> {
@@ -64,7 +64,7 @@ export async function followSitemap(site: Site, path: string): Promise<FoundUrls
     );
   }
   const kind = sitemap.isIndex ? 'sitemap' : 'product';
-  return leadsTo(
+  return toQueuedUrls(
     site,
     url,
     sitemap.addresses.map((address) => [kind, address]),
@@ -78,7 +78,7 @@ export async function followListing(
 ): Promise<FoundUrls> {
   const reply = await site.get(new URL(site.origin + path), MAX_PAGE_BYTES);
   // Some sites link to a page after the last.
-  if (kind === 'nextListing' && 'status' in reply && reply.status === 404) return { stops: [], refusals: [] };
+  if (kind === 'nextListing' && 'status' in reply && reply.status === 404) return { urls: [], refusals: [] };
   const page = 'problem' in reply ? reply : parsePage(reply);
   if (isProblem(page)) throw new InputError(`The listing page ${path} ${page.problem}.`);
 
@@ -89,8 +89,8 @@ export async function followListing(
       .flatMap((element) => $(element).attr('href') ?? $(element).find('a[href]').attr('href') ?? []);
   const products = hrefs(productLinks);
   if (products.length === 0)
-    return { stops: [], refusals: [`${path} has no link that "productLinks" matches.`] };
-  return leadsTo(site, base, [
+    return { urls: [], refusals: [`${path} has no link that "productLinks" matches.`] };
+  return toQueuedUrls(site, base, [
     ...products.map((href): ['product', string] => ['product', href]),
     ...hrefs(nextLink)
       .slice(0, 1)

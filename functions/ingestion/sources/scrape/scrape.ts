@@ -16,7 +16,7 @@ import { checkSelectors } from './page/selectors';
 import { openSite, type Site } from './site';
 
 const GONE = [404, 410];
-const MOST_FAILURES_IN_A_ROW = 10;
+const MAX_FAILURES_IN_A_ROW = 10;
 /** After this, the last price seen is too old to charge. */
 const KEEP_UNREADABLE_MS = 7 * DAY;
 
@@ -36,7 +36,7 @@ function checkPermission(config: ScrapeConfig, { merchant, clock }: SourceContex
   if (today > expiresOn) throw new InputError(`The permission to crawl ended on ${expiresOn}.`);
 }
 
-async function visitProduct(site: Site, path: string, row: number, rules: PageRules): Promise<PageFetch> {
+async function fetchProduct(site: Site, path: string, row: number, rules: PageRules): Promise<PageFetch> {
   const skipped = (problem: string): CatalogEntry[] => [
     { kind: 'skipped', row, reason: `${path} ${problem}.` },
   ];
@@ -58,17 +58,17 @@ async function visitProduct(site: Site, path: string, row: number, rules: PageRu
   };
 }
 
-function remember(
+function recordPageResult(
   { known }: CrawlState,
-  stop: QueuedUrl,
+  queued: QueuedUrl,
   { entries: [first], trouble }: PageFetch,
   now: number,
 ): void {
-  const earlier = known.get(stop.path);
-  stop.trouble = trouble;
+  const earlier = known.get(queued.path);
+  queued.trouble = trouble;
   if (first?.kind === 'product') {
-    known.delete(stop.path);
-    known.set(stop.path, { id: first.product.id });
+    known.delete(queued.path);
+    known.set(queued.path, { id: first.product.id });
   } else if (earlier && trouble === 'unreadable') earlier.unreadableSince ??= now;
 }
 
@@ -81,14 +81,14 @@ function* unreadProducts({ route, known }: CrawlState, now: number): Generator<S
   }
 }
 
-/** Adds the stops that are not on the route yet. */
-function routeExtender(route: QueuedUrl[], maxPages: number): (stops: QueuedUrl[]) => void {
+/** Gives the function that queues URLs, each path once. */
+function urlQueuer(route: QueuedUrl[], maxPages: number): (urls: QueuedUrl[]) => void {
   const paths = new Set(route.map(({ path }) => path));
-  return (stops) => {
-    for (const stop of stops) {
-      if (paths.has(stop.path)) continue;
-      paths.add(stop.path);
-      if (route.push(stop) <= maxPages) continue;
+  return (urls) => {
+    for (const queued of urls) {
+      if (paths.has(queued.path)) continue;
+      paths.add(queued.path);
+      if (route.push(queued) <= maxPages) continue;
       throw new InputError(
         `The site lists more than ${maxPages.toLocaleString('en')} pages. Raise "maxPages" or narrow "allowedPaths".`,
       );
@@ -108,45 +108,45 @@ async function* crawl(
   checkPermission(config, context);
   checkSelectors([selectors, listings?.productLinks, listings?.nextLink]);
   const site = await openSite(config, context);
-  const notes = await readCrawlState(context);
-  if (cursor === undefined) notes.route = [];
-  const { route } = notes;
-  const extendRoute = routeExtender(route, config.maxPages);
-  if (cursor === undefined) extendRoute(startUrls(config, site));
+  const state = await readCrawlState(context);
+  if (cursor === undefined) state.route = [];
+  const { route } = state;
+  const queueUrls = urlQueuer(route, config.maxPages);
+  if (cursor === undefined) queueUrls(startUrls(config, site));
 
-  function visit(stop: QueuedUrl, row: number): Promise<PageFetch | FoundUrls> {
-    if (stop.kind === 'product') return visitProduct(site, stop.path, row, rules);
-    return listings && stop.kind !== 'sitemap'
-      ? followListing(site, stop, listings)
-      : followSitemap(site, stop.path);
+  function fetchUrl(queued: QueuedUrl, row: number): Promise<PageFetch | FoundUrls> {
+    if (queued.kind === 'product') return fetchProduct(site, queued.path, row, rules);
+    return listings && queued.kind !== 'sitemap'
+      ? followListing(site, queued, listings)
+      : followSitemap(site, queued.path);
   }
 
   let failuresInARow = 0;
   for (let done = Number(cursor ?? 0); done < route.length;) {
-    const stops = route.slice(done, done + site.concurrency);
+    const urls = route.slice(done, done + site.concurrency);
     // Settled, so that no request outlives a crawl that fails.
-    const visits = stops.map((stop, at) => ({ stop, outcome: visit(stop, done + at + 1) }));
-    await Promise.allSettled(visits.map(({ outcome }) => outcome));
-    for (const { stop, outcome } of visits) {
+    const fetches = urls.map((queued, at) => ({ queued, outcome: fetchUrl(queued, done + at + 1) }));
+    await Promise.allSettled(fetches.map(({ outcome }) => outcome));
+    for (const { queued, outcome } of fetches) {
       const result = await outcome;
       const row = ++done;
-      if ('stops' in result) {
-        extendRoute(result.stops);
+      if ('urls' in result) {
+        queueUrls(result.urls);
         for (const reason of result.refusals) yield { kind: 'skipped', row, reason };
         continue;
       }
-      remember(notes, stop, result, clock.now());
+      recordPageResult(state, queued, result, clock.now());
       yield* result.entries;
       failuresInARow = result.isOutage ? failuresInARow + 1 : 0;
-      if (failuresInARow >= MOST_FAILURES_IN_A_ROW)
+      if (failuresInARow >= MAX_FAILURES_IN_A_ROW)
         throw new InputError(
           `${site.origin} failed for ${failuresInARow} pages in a row, so the crawl stopped.`,
         );
     }
-    yield { kind: 'checkpoint', cursor: String(done), beforePause: () => writeCrawlState(context, notes) };
+    yield { kind: 'checkpoint', cursor: String(done), beforePause: () => writeCrawlState(context, state) };
   }
-  await writeCrawlState(context, notes);
-  yield* unreadProducts(notes, clock.now());
+  await writeCrawlState(context, state);
+  yield* unreadProducts(state, clock.now());
 }
 
 export function scrapeSource(config: ScrapeConfig, context: SourceContext): Source {

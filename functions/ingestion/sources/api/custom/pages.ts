@@ -5,7 +5,7 @@ import { isRecord, type PlainRecord } from '../../../../platform/json';
 import type { Client, Query, Reply } from '../../../../stores/client';
 import { quoted } from '../../../mapping/draft';
 import { statusOf, textOf } from '../../../mapping/values';
-import { checkNotCutShort, nextPlace, pageNumber, type Place } from '../paging';
+import { checkNotCutShort, nextPosition, pageNumber, type PagePosition } from '../paging';
 import { countOf, listAt, valueAt } from '../replies';
 
 const USUAL_LISTS = ['products', 'items', 'data', 'results', 'records', 'data.products', 'data.items'];
@@ -14,7 +14,7 @@ const NEXT_LINK = /<([^>]*)>[^<]*?;\s*rel="?(?:[^";,]* )?next(?=[ ";,]|$)/i;
 type Config = PlatformConfig<'custom'>;
 type Paging<Kind> = Extract<Config['paging'], { kind: Kind }>;
 
-export interface Cursor extends Place {
+export interface Cursor extends PagePosition {
   /** The first page's length. A server may allow less than its URL asks for. */
   pageSize?: number;
   /** The API's own cursor, or the next page's URL. */
@@ -71,8 +71,8 @@ function nextCounted(
   }
   const pageSize = cursor.pageSize ?? records.length;
   const step = paging.kind === 'page' ? pageSize : records.length || pageSize;
-  const place = total === undefined ? { offset: cursor.offset + step } : nextPlace(cursor, step, total);
-  return { records, next: place && { ...place, pageSize, previous: hasShrunk ? undefined : previous } };
+  const position = total === undefined ? { offset: cursor.offset + step } : nextPosition(cursor, step, total);
+  return { records, next: position && { ...position, pageSize, previous: hasShrunk ? undefined : previous } };
 }
 
 function nextToken(paging: Paging<'cursor' | 'link'>, { json, headers }: Reply): string {

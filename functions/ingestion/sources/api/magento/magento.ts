@@ -7,7 +7,14 @@ import { type ApiContext, createClient, type Query } from '../../../../stores/cl
 import { magentoAuth } from '../../../../stores/magento-auth';
 import { type OfferDraft, type ProductDraft, quoted } from '../../../mapping/draft';
 import { listOf, recordsOf, textOf } from '../../../mapping/values';
-import { checkNotCutShort, type CountedPage, nextPlace, pageNumber, type Place, START } from '../paging';
+import {
+  checkNotCutShort,
+  type CountedPage,
+  nextPosition,
+  pageNumber,
+  type PagePosition,
+  START,
+} from '../paging';
 import { gather, NO_ROW, type Platform, utcSeconds } from '../platform';
 import { type Category, categoryPaths, countOf, listAt, valueAt } from '../replies';
 import { CHILD_ONLY, describe, extension, optionsOf, productProblem, readOffer, type Shop } from './draft';
@@ -38,7 +45,7 @@ function descendants(parent: unknown): Category[] {
   ]);
 }
 
-export function magento(config: PlatformConfig<'magento'>, context: ApiContext): Platform<Place> {
+export function magento(config: PlatformConfig<'magento'>, context: ApiContext): Platform<PagePosition> {
   const { storeView, pageSize } = config;
   const url = `${config.url.replace(/\/+$/, '')}/rest/${storeView}/V1`;
   const client = createClient(context, { url, auth: magentoAuth(config, url, context) });
@@ -117,7 +124,7 @@ export function magento(config: PlatformConfig<'magento'>, context: ApiContext):
   return {
     shop,
 
-    async page(place = START, sinceTime) {
+    async page(position = START, sinceTime) {
       const since = sinceTime === undefined ? undefined : utcSeconds(sinceTime).replace('T', ' ');
       const groups: Filter[][] = [[['visibility', 'neq', CHILD_ONLY]]];
       // A change to a child does not touch its parent's time, so every parent is a candidate.
@@ -127,14 +134,14 @@ export function magento(config: PlatformConfig<'magento'>, context: ApiContext):
           ['type_id', 'eq', 'configurable'],
         ]);
       const { records, total } = await search('/products', {
-        ...searchCriteria(groups, pageSize, pageNumber(place, pageSize)),
+        ...searchCriteria(groups, pageSize, pageNumber(position, pageSize)),
         'searchCriteria[sortOrders][0][field]': 'entity_id',
         'searchCriteria[sortOrders][0][direction]': 'ASC',
       });
-      checkNotCutShort({ records, total }, place.offset);
+      checkNotCutShort({ records, total }, position.offset);
       return {
         drafts: await gather(records, (item) => toDrafts(item, since)),
-        next: nextPlace(place, pageSize, total),
+        next: nextPosition(position, pageSize, total),
       };
     },
 

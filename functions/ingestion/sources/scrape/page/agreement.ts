@@ -1,10 +1,8 @@
 import { currencyStyle, isSignOf } from '../../../mapping/currency-signs';
-import { isProblem, type PriceValue, quoted, type ReadRules } from '../../../mapping/draft';
+import { isProblem, type PriceValue, type ReadRules } from '../../../mapping/draft';
 import { readPrice } from '../../../mapping/price';
-import type { Page, Selection } from './html';
 import { conflict, type Offer, preferring } from './offers';
 import type { Reading } from './schema-product';
-import { STRUCK_OUT } from './shown-price';
 
 /** The part of a page whose offers are sold. A review app's block often comes first, and knows no variants. */
 export function pricedReading(readings: Reading[]): Reading | undefined {
@@ -12,13 +10,13 @@ export function pricedReading(readings: Reading[]): Reading | undefined {
   return preferring(priced, ({ offers }) => offers.length > 1)[0];
 }
 
-function amountOf(price: PriceValue | undefined, rules: ReadRules): number | undefined {
+export function amountOf(price: PriceValue | undefined, rules: ReadRules): number | undefined {
   const amount = price === undefined ? 0 : readPrice(price, rules);
   return isProblem(amount) || amount === 0 ? undefined : amount;
 }
 
 /** A sale with dates may or may not be on, so either of its prices will do. */
-function sellingPrices(offer: Offer, rules: ReadRules): (PriceValue | undefined)[] {
+export function sellingPrices(offer: Offer, rules: ReadRules): (PriceValue | undefined)[] {
   const { price, salePrice, saleStartsAt, saleEndsAt, alsoSoldAt = [] } = offer;
   const isOnSale = (amountOf(salePrice, rules) ?? Infinity) < (amountOf(price, rules) ?? 0);
   if (!isOnSale) return [price, ...alsoSoldAt];
@@ -41,33 +39,8 @@ export function findConflict(priced: Reading, others: Reading[], rules: ReadRule
   if (selling.length === 0) return undefined;
   const struckOut = priced.offers.flatMap(({ price, otherPrices = [] }) => [price, ...otherPrices]);
   const known = new Set([...selling, ...struckOut].map((price) => amountOf(price, rules)));
-  const rival = others
+  const conflicting = others
     .map(comparable)
     .find((prices) => prices.length > 0 && !prices.some((price) => known.has(amountOf(price, rules))));
-  return rival && conflict([...selling.slice(0, 2), ...rival]);
-}
-
-/** Some themes leave the price before a sale in their structured data, and show it only struck out. */
-export function findStruckOutPrice(
-  { offers: [offer, another] }: Reading,
-  { $ }: Page,
-  rules: ReadRules,
-): string | undefined {
-  const [price] = offer && !another ? sellingPrices(offer, rules) : [];
-  const amount = amountOf(price, rules);
-  if (price === undefined || amount === undefined) return undefined;
-  const shows = (elements: Selection): boolean =>
-    elements
-      .find('*')
-      .addBack()
-      .contents()
-      .toArray()
-      .flatMap((node) => (node.nodeType === 3 ? (node.data.match(/\d(?:[\d.,]*\d)?/g) ?? []) : []))
-      .some((number) => amountOf(number, rules) === amount);
-  if (!shows($(STRUCK_OUT) as Selection)) return undefined;
-  const rest = $('body').clone();
-  rest.find(`${STRUCK_OUT}, script, style`).remove();
-  return shows(rest)
-    ? undefined
-    : `The page shows its stated price, ${quoted(price)}, only struck out. Set "selectors.price" and "ignore".`;
+  return conflicting && conflict([...selling.slice(0, 2), ...conflicting]);
 }

@@ -5,7 +5,7 @@ import type { CatalogEntry } from '../../../entry';
 import type { Problem, ReadRules } from '../../../mapping/draft';
 import { plainLine } from '../../../mapping/text';
 import { toEntries } from '../../../mapping/to-entries';
-import { findConflict, findStruckOutPrice, pricedReading } from './agreement';
+import { findConflict, pricedReading } from './agreement';
 import { oneLine, type Page, resolve } from './html';
 import { parseJsonLd } from './json-ld';
 import { readMetaTags } from './meta-tags';
@@ -14,6 +14,7 @@ import type { Offer } from './offers';
 import { ownReadings } from './own-product';
 import { breadcrumbsOf, type Reading, readSchemaProduct } from './schema-product';
 import { readSelectors } from './selectors';
+import { statedPriceProblem } from './stated-price';
 import { openGraph, productsAmong } from './things';
 
 const MAX_PATH_AS_ID = 200;
@@ -127,7 +128,7 @@ function readOwnProduct(page: Page, rules: PageRules): CatalogEntry[] | Problem 
   const readings = [...(own ?? []), { offers: meta.offers }, selected, meta, lastResort];
   return toProduct(
     readings,
-    priced && (findConflict(priced, parts, rules) ?? findStruckOutPrice(priced, page, rules)),
+    priced && (findConflict(priced, parts, rules) ?? statedPriceProblem(priced, page, rules)),
     page,
     rules,
   );

@@ -52,8 +52,8 @@ export function openGraph(roots: unknown[]): { things: Thing[]; follow: Follow }
   for (const thing of found.slice(0, MAX_THINGS)) {
     const earlier = byId.get(thing['@id']);
     // Some themes give every product on a page the same `@id`.
-    const isRival = earlier?.offers !== undefined && thing.offers !== undefined;
-    const key = isRival ? thing : (thing['@id'] ?? thing);
+    const isOtherProduct = earlier?.offers !== undefined && thing.offers !== undefined;
+    const key = isOtherProduct ? thing : (thing['@id'] ?? thing);
     byId.set(key, { ...thing, ...byId.get(key) });
   }
   const spend = workLimit(MAX_FOLLOWED);
@@ -94,7 +94,7 @@ export function productsAmong(things: Thing[], follow: Follow): Thing[] {
   const named = new Set([...members.values()].flat().map((variant) => variant['@id']));
   const groupIdOf = (thing: Thing): string => textAt(thing, 'productGroupID', '@id');
 
-  const loners = products.filter((product) => {
+  const ungrouped = products.filter((product) => {
     if (members.has(product) || (product['@id'] && named.has(product['@id']))) return false;
     const [parent] = follow(product.isVariantOf);
     const groupId = textAt(product, 'inProductGroupWithID') || (parent && groupIdOf(parent));
@@ -105,6 +105,6 @@ export function productsAmong(things: Thing[], follow: Follow): Thing[] {
   });
   return [
     ...groups.map((group) => ({ ...group, hasVariant: members.get(group) })),
-    ...joinSizes(loners, follow),
+    ...joinSizes(ungrouped, follow),
   ];
 }

@@ -1,9 +1,9 @@
-import { type HeldProduct, readHeldProducts, releaseHeldProducts } from '../../ingestion/sync/held-products';
-import type { CatalogJob } from '../../ingestion/sync/jobs';
-import { InputError } from '../../platform/errors';
-import { openQueue } from '../../platform/queue';
-import { openTable } from '../../platform/table';
-import type { AdminContext } from '../context';
+import { type HeldProduct, readHeldProducts, releaseHeldProducts } from '../ingestion/sync/held-products';
+import type { CatalogJob } from '../ingestion/sync/jobs';
+import { InputError } from '../platform/errors';
+import { openQueue } from '../platform/queue';
+import { openTable } from '../platform/table';
+import type { AdminContext } from './context';
 
 /** With the `fingerprint` that was shown, a product whose price has changed again stays held. */
 export type ProductToConfirm = Pick<HeldProduct, 'id'> & Partial<Pick<HeldProduct, 'fingerprint'>>;
