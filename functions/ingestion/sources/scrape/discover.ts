@@ -9,7 +9,7 @@ import { MAX_SITEMAP_BYTES, readSitemap } from './sitemap';
 const MAX_ADDRESS_LENGTH = 2000;
 const TRACKING = /^(?:utm_|gclid$|fbclid$|srsltid$)/;
 
-/** Where a sitemap or a listing page found. */
+/** The links of a sitemap or a listing page. */
 export interface FoundUrls {
   urls: QueuedUrl[];
   /** Sentences about the addresses that may not be followed. */
