@@ -239,12 +239,12 @@ describe('single changes', () => {
     await shop.sync(pages({ repriced: 1, deleted: 1, reverted: 1, plain: 1 }));
     const stale = pages({ repriced: 2, deleted: 2, reverted: 2, plain: 2 }, async (index) => {
       if (index > 0) return;
-      await Promise.all([shop.change('repriced', 9), shop.change('deleted'), shop.change('reverted', 1)]);
-      await shop.change('created', 9);
+      await Promise.all([shop.change('repriced', 5), shop.change('deleted'), shop.change('reverted', 1)]);
+      await shop.change('created', 5);
       useUpInvocation();
     });
     await shop.sync(stale);
-    expect(await shop.prices()).toEqual({ repriced: 9, reverted: 1, plain: 2, created: 9 });
+    expect(await shop.prices()).toEqual({ repriced: 5, reverted: 1, plain: 2, created: 5 });
 
     await shop.sync(pages({ repriced: 3, deleted: 3 }));
     expect(await shop.prices()).toEqual({ repriced: 3, deleted: 3 });
@@ -258,14 +258,14 @@ describe('single changes', () => {
     const onCall = (name: string) =>
       name.startsWith('Put') && reads > 0
         ? (changes ??= Promise.all([
-            shop.change('repriced', 9),
-            shop.change('relisted', 9),
+            shop.change('repriced', 5),
+            shop.change('relisted', 5),
             shop.change('new'),
           ]))
         : void (reads += Number(name.startsWith('Query')));
     const report = await shop.sync(pages({ repriced: 2, new: 2, plain: 2 }), () => ({ onCall }));
     expect(report.counts).toMatchObject({ added: 1, updated: 2, removed: 1, written: 1 });
-    expect(await shop.prices()).toEqual({ repriced: 9, relisted: 9, plain: 2 });
+    expect(await shop.prices()).toEqual({ repriced: 5, relisted: 5, plain: 2 });
   });
 
   test('that arrive late lose to a newer sync or change', async () => {
@@ -274,7 +274,7 @@ describe('single changes', () => {
     const observedAt = stack.clock.now();
     stack.clock.advance(MINUTE);
     await shop.sync(pages({ a: 2 }));
-    expect([await shop.change('a', 7, { observedAt }), await shop.change('b', 7, { observedAt })]).toEqual([
+    expect([await shop.change('a', 4, { observedAt }), await shop.change('b', 4, { observedAt })]).toEqual([
       0, 0,
     ]);
 

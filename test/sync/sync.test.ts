@@ -173,7 +173,7 @@ test('a delta changes only the products that it names, and its last word on each
     mapping: { deleted: { path: 'gone' } },
   } as const;
   const header = 'id,name,price,gone\n';
-  const feed = `${header}a,A,1,\nb,B,2,\nc,C,3,\nd,D,4,\n`;
+  const feed = `${header}a,A,6,\nb,B,2,\nc,C,3,\nd,D,4,\n`;
   const merchant = await stack.addMerchant({ catalog: { source } }, { feed });
   await stack.loadFeed(merchant, `${header}a,A,7,\nb,,,yes\nc,C,,\ne,E,5,\na,A,8,\n`);
   expect(await storedPrices(stack, merchant)).toEqual({ a: 8, d: 4, e: 5 });
@@ -187,7 +187,7 @@ describe('a delta that gives only prices', () => {
     );
 
   test('keeps the stock and tax rate, until one gives them again', async () => {
-    const feed = 'id,name,price,stock,gst\na,A,10,0,18\nb,B,10,3,5\n';
+    const feed = 'id,name,price,stock,tax rate\na,A,10,0,18\nb,B,10,3,5\n';
     const merchant = await stack.addMerchant({ catalog: { source } }, { feed });
     await stack.loadFeed(merchant, csv({ a: 11, b: 12, c: 13 }));
     expect(await stored(merchant, 'a', 'b', 'c')).toMatchObject({
@@ -195,7 +195,7 @@ describe('a delta that gives only prices', () => {
       b: { price: 1200, inStock: true, stockQuantity: 3, taxRatePercent: 5 },
       c: { price: 1300, inStock: true },
     });
-    await stack.loadFeed(merchant, 'id,name,price,availability,gst\na,Item a,11,in stock,0\n');
+    await stack.loadFeed(merchant, 'id,name,price,availability,tax rate\na,Item a,11,in stock,0\n');
     const { a } = await stored(merchant, 'a');
     expect([a.inStock, a.stockQuantity, a.taxRatePercent]).toEqual([true, undefined, 0]);
   });
