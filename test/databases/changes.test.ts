@@ -306,9 +306,19 @@ describe('decimals', () => {
     expect(await shop.prices()).toEqual({ 1: 49_900, 2: 123_400, 4: 1999 });
   });
 
+  test('one that moves a price a hundredfold is held', async () => {
+    const shop = await streamShop();
+    await shop.kinesis(lamp(1, '499.00'), lamp(2, '499.00'));
+    await shop.kinesis(lamp(1, '4.99'), lamp(2, '450.00'));
+    expect(await shop.prices()).toEqual({ 2: 45_000 });
+    expect((await shop.status()).held).toMatchObject([
+      { id: '1', jumps: [{ oldPrice: 49_900, newPrice: 499 }] },
+    ]);
+  });
+
   test('with no scale the row is rejected and off sale, until one is given', async () => {
     const shop = await streamShop();
-    await shop.kinesis(lamp(1, '5.00'));
+    await shop.kinesis(lamp(1, '450.00'));
     await shop.kinesis(lamp(1, 'AMLs'), lamp(2, 'Rs12'));
     expect(await shop.prices()).toEqual({});
     expect((await shop.status()).changes.rejections[0].reason).toMatch(
