@@ -42,29 +42,6 @@ describe('a WooCommerce variation that takes any colour', () => {
     expect(sold[2].variants.map(({ id }) => id)).toEqual(['22:Red', '22:Blue']);
     expect(reasons).toEqual([expect.stringContaining('any "Colour" from a stock count of its own')]);
   });
-
-  test('is read alike from a CSV, where an exact variation comes first', async () => {
-    const feed = [
-      'ID,Type,SKU,Name,Published,In stock?,Stock,Regular price,Parent,Attribute 1 name,Attribute 1 value(s)',
-      '2,variable,2,Shirt,1,1,3,,,Colour,"Red, Blue\\, dark, Gold"',
-      '21,variation,any,Shirt,1,1,parent,10,2,Colour,',
-      '22,variation,gold,Shirt - Gold,1,1,parent,15,2,Colour,Gold',
-      '3,simple,3,Bag,1,1,0,300,,,\n',
-    ].join('\n');
-    const { merchantKey } = await shops.stack.addMerchant({}, { feed });
-    const client = await shops.stack.connect(merchantKey);
-    const read = async (productId) =>
-      (await client.call('getProduct', { productId })).structuredContent.product;
-    expect(await read('2')).toMatchObject({
-      stockQuantity: 3,
-      variants: [
-        { id: 'any:Red', price: 1000 },
-        { id: 'any:Blue, dark', price: 1000 },
-        { id: 'gold', price: 1500 },
-      ],
-    });
-    expect((await read('3')).inStock).toBe(false);
-  });
 });
 
 test.each([woocommerce, bigcommerce])(

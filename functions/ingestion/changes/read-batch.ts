@@ -88,7 +88,7 @@ function takeEvent(batch: Batch, event: ChangeEvent, stamp: Stamp, place: string
   const values = reading.keepsRows ? after : undefined;
   batch.productIds.add(productId);
   batch.changes.push({ kind, key, stamp, productId, values, unavailable, place });
-  // The row is still stored, which takes it off sale until its scale is given.
+  // The row is kept all the same: it is off sale rather than at its old price, and a scale given later mends it.
   const problem = values && decodedRow(values, reading.changes, reading.rules).problem;
   if (problem) throw new InputError(problem);
 }

@@ -1,4 +1,4 @@
-import { quoted, type ProductDraft } from '../../mapping/draft';
+import { quoted, type OfferDraft, type ProductDraft } from '../../mapping/draft';
 import { createRowStore } from '../../mapping/row-store';
 import {
   categoryPathOf,
@@ -12,14 +12,11 @@ import {
 import { cellAt, type TableFormat, type TableRow } from '../table';
 import { findWooColumns, type WooColumns } from './woocommerce-header';
 import { wooTypeProblem } from './woocommerce-json';
-import { type WooVariation, wooVariants } from './woocommerce-variations';
 
 interface Line extends ProductDraft {
   /** The names by which a variation's Parent cell may point here. */
   aliases: string[];
   sharesParentStock: boolean;
-  /** A variable product's values for each attribute. */
-  choices?: [string, string[]][];
 }
 
 /** The exporter writes line breaks as \n, and an apostrophe before what a spreadsheet would take for a formula. */
@@ -27,10 +24,6 @@ function unescaped(text: string): string {
   return text
     .replace(/^'(?=[-=+@])/, '')
     .replace(/\\(\\n|n|,)/g, (_, escape: string) => (escape === 'n' ? '\n' : escape));
-}
-
-function listIn(cell: string): string[] {
-  return cell.split(/(?<!\\),/).flatMap((item) => unescaped(item.trim()) || []);
 }
 
 function readLine(row: TableRow, at: WooColumns, type: string): Line {
@@ -41,9 +34,9 @@ function readLine(row: TableRow, at: WooColumns, type: string): Line {
   const isPublished = text(at.published) === '' || statusOf(text(at.published)) === 'yes';
   const options = at.attributes.map(({ name, value }) => [text(name), unescaped(text(value))]);
   const price = priceOf(cellAt(row, at.price));
-  const stockQuantity = sellsOn ? undefined : quantityOf(cellAt(row, at.stock), price);
-  const isListedInStock = status ? status === 'yes' || status === 'back-order' : undefined;
-  const categories = listIn(text(at.categories)).map(categoryPathOf);
+  const categories = text(at.categories)
+    .split(/(?<!\\),/)
+    .map((path) => categoryPathOf(unescaped(path)));
   return {
     row: row.row,
     skip:
@@ -67,23 +60,18 @@ function readLine(row: TableRow, at: WooColumns, type: string): Line {
     salePrice: priceOf(cellAt(row, at.salePrice)),
     saleStartsAt: text(at.saleStartsAt),
     saleEndsAt: text(at.saleEndsAt),
-    // On import, WooCommerce also lets the count overrule "In stock?".
-    inStock: (stockQuantity ?? 1) > 0 ? isListedInStock : false,
-    stockQuantity,
-    choices:
-      type === 'variable'
-        ? at.attributes.map(({ name, value }) => [text(name), listIn(text(value))])
-        : undefined,
+    inStock: status ? status === 'yes' || status === 'back-order' : undefined,
+    stockQuantity: sellsOn ? undefined : quantityOf(cellAt(row, at.stock), price),
     sharesParentStock: text(at.stock) === 'parent',
   };
 }
 
-function toVariant(line: Line, parent: Line): WooVariation {
+function toVariant(line: Line, parent: Line): OfferDraft {
   const hasOptions = Object.values(line.options ?? {}).some(Boolean);
   return {
     ...line,
     name: hasOptions ? '' : line.name?.replace(`${parent.name} - `, ''),
-    options: line.options ?? {},
+    stockQuantity: line.sharesParentStock ? parent.stockQuantity : line.stockQuantity,
   };
 }
 
@@ -115,8 +103,10 @@ export const woocommerceCsv: TableFormat = (header) => {
             orphans.delete(alias) ? variations.get(alias) : [],
           );
           if (lines.length === 0) parent.skip ??= 'It is a variable product with no variations in this file.';
-          const variants = lines.sort((a, b) => a.row - b.row).map((line) => toVariant(line, parent));
-          yield { ...parent, ...wooVariants(parent, new Map(parent.choices), variants) };
+          yield {
+            ...parent,
+            variants: lines.sort((a, b) => a.row - b.row).map((line) => toVariant(line, parent)),
+          };
         }
       }
       for (const key of orphans)
