@@ -1,5 +1,5 @@
 // Jest's sandbox loads the AWS SDK and all the rest again for each test file, and then runs them slowly. This
-// runtime hands test files to Node's own loader, so a worker loads each module once.
+// runtime hands test files to Node's own loader, so a worker loads the product and its dependencies once.
 import { readFileSync } from 'node:fs';
 import { register } from 'node:module';
 import { pathToFileURL } from 'node:url';
@@ -10,6 +10,8 @@ const TEST_GLOBALS = ['describe', 'test', 'it', 'expect', 'beforeAll', 'beforeEa
 const CONSTRUCTORS = ['String', 'Number', 'Boolean', 'BigInt', 'Function', 'Object', 'Array'];
 
 const USES_JEST_OBJECT = /\bjest\.[a-z]/;
+
+let filesLoaded = 0;
 
 register('./typescript-hooks.js', import.meta.url);
 process.setSourceMapsEnabled(true);
@@ -31,7 +33,7 @@ export default class NodeLoaderRuntime extends Runtime {
     // Jest's formatter knows only the source maps of what Jest has loaded.
     Error.prepareStackTrace = undefined;
     Error.stackTraceLimit = 20;
-    await import(pathToFileURL(path).href);
+    await import(`${pathToFileURL(path).href}?${++filesLoaded}`);
   }
 
   teardown() {

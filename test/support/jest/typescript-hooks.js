@@ -11,12 +11,16 @@ export const SWC_OPTIONS = {
   },
 };
 
-const isTypeScript = (url = '') => url.endsWith('.ts');
+const TESTS = new URL('../..', import.meta.url).href;
+const isTypeScript = (url = '') => /\.ts(\?|$)/.test(url);
 
 export function resolve(specifier, context, nextResolve) {
   if (!specifier.startsWith('.') || !isTypeScript(context.parentURL)) return nextResolve(specifier, context);
   const url = ['.ts', '/index.ts'].map((end) => new URL(specifier + end, context.parentURL)).find(existsSync);
-  return url ? { url: url.href, shortCircuit: true } : nextResolve(specifier, context);
+  if (!url) return nextResolve(specifier, context);
+  // Test helpers may hold state and add hooks, so each test file's query gives it copies of its own.
+  if (url.href.startsWith(TESTS)) url.search = new URL(context.parentURL).search;
+  return { url: url.href, shortCircuit: true };
 }
 
 export function load(url, context, nextLoad) {
