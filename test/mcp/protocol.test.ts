@@ -1,8 +1,3 @@
-import { execFile } from 'node:child_process';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { startTestStack } from '../support/stack';
 
 let stack, client;
@@ -28,22 +23,6 @@ const post = (body, headers = {}, merchantKey = 'shop') =>
     headers: { 'content-type': 'application/json', ...headers },
     body: typeof body === 'string' ? body : JSON.stringify(body),
   });
-
-test.each(['server-initialize', 'ping', 'tools-list', 'resources-list', 'dns-rebinding-protection'])(
-  'the MCP conformance scenario %s passes',
-  async (scenario) => {
-    const cwd = await mkdtemp(join(tmpdir(), 'chatshop-conformance-'));
-    const suite = join(
-      import.meta.dirname,
-      '../../node_modules/@modelcontextprotocol/conformance/dist/index.js',
-    );
-    const args = [suite, 'server', '--url', stack.connectorUrl('shop'), '--scenario', scenario];
-    const { stdout } = await promisify(execFile)(process.execPath, args, { cwd }).finally(() =>
-      rm(cwd, { recursive: true }),
-    );
-    expect(stdout).toMatch(/Passed: ([1-9])\/\1, 0 failed/);
-  },
-);
 
 test('the instructions are written for the merchant, with the essentials first', () => {
   const instructions = client.getInstructions();

@@ -6,11 +6,6 @@ import { paginateScan } from '@aws-sdk/lib-dynamodb';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-// What the MCP function loads on first use. Jest's loader trips if that meets another import of a shared module.
-import '../../functions/buyers/cipher';
-import '../../functions/catalog/reader';
-import '../../functions/mcp/call-tool';
-import '../../functions/mcp/resources';
 import { pushFeed } from '../../functions/ingestion/sync/operator';
 import type { Merchant } from '../../functions/merchants/merchant';
 import {

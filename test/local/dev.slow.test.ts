@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { connect } from '../../bin/commands/connect';
 import { requireRegistered } from '../../functions/admin/merchants/registration';
 import { close, listen } from '../../local/http';
-import { runCli, spawnCli } from '../support/cli';
+import { spawnCli } from '../support/cli';
 
 const folder = mkdtempSync(join(tmpdir(), 'chatshop-dev-'));
 const started: ReturnType<typeof spawnCli>[] = [];
@@ -43,7 +43,7 @@ test("it sells a feed whatever the user's AWS settings, and keeps it across a cr
   expect(first.stdout.match(/^Connector URL: .*/gm)).toEqual(
     ['demo', 'demo2', 'myshop'].map((key) => `Connector URL: ${first.url}/mcp?merchantKey=${key}`),
   );
-  const rival = await runCli(['dev', '--port', '0', '--data', data]);
+  const rival = await spawnCli(['dev', '--port', '0', '--data', data]).done;
   expect(rival).toMatchObject({ code: 1, stderr: expect.stringContaining('Another stack') });
   await first.stop('SIGKILL');
 
@@ -96,7 +96,8 @@ test.each([
   [['--public-url', 'http://tunnel.example'], 'HTTPS'],
   [['--sandbox'], 'PAYU_SALT'],
 ])('%j stops it with the cause', async (args, cause) => {
-  const { code, stdout, stderr } = await runCli(['dev', '--port', '0', ...args], { env: { PAYU_SALT: '' } });
+  const { code, stdout, stderr } = await spawnCli(['dev', '--port', '0', ...args], { env: { PAYU_SALT: '' } })
+    .done;
   expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining(cause) });
   expect(stdout).not.toContain('Connector URL');
 });
@@ -104,7 +105,7 @@ test.each([
 test('a busy port stops it', async () => {
   const server = createServer();
   const { port } = new URL(await listen(server, 0));
-  const result = await runCli(['dev', '--port', port]);
+  const result = await spawnCli(['dev', '--port', port]).done;
   await close(server);
   expect(result).toMatchObject({
     code: 1,
