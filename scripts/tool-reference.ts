@@ -1,4 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import { WIDGET_FLAG } from '../functions/mcp/arguments';
 import { MAX_BODY_BYTES } from '../functions/mcp/endpoint';
 import { WIDGET_RESOURCES } from '../functions/mcp/widget-resource';
 import type { ErrorCode } from '../functions/platform/errors';
@@ -24,7 +25,8 @@ const ERRORS: Record<ErrorCode, string> = {
     'Arguments fail the schema, a variant is needed, or free text holds a card number. Adds `field`',
   MERCHANT_NOT_FOUND:
     'The key is unknown. Methods other than `tools/call` get a JSON-RPC error that names it',
-  MERCHANT_INACTIVE: 'The merchant is suspended. Other methods get the same kind of JSON-RPC error',
+  MERCHANT_INACTIVE:
+    'The merchant is suspended; status and verify still answer. Other methods get the same kind of JSON-RPC error',
   PRODUCT_NOT_FOUND: 'No such product or variant',
   PRODUCT_OUT_OF_STOCK: 'Sold out, or more than `stockQuantity`',
   AMOUNT_MISMATCH: "`amount` is not the server's total. Adds `expectedAmount`",
@@ -93,6 +95,7 @@ function typeOf(shape: Shape): string {
 
 function fieldRows({ properties = {}, required = [] }: Shape, prefix = ''): string[][] {
   return Object.entries(properties).flatMap(([name, field]) => {
+    if (name === WIDGET_FLAG) return [];
     const bounds = Object.entries(field).filter(([key]) => BOUNDS.includes(key));
     const notes = [field.description, bounds.map(([key, value]) => `${key} ${String(value)}`).join(', ')];
     return [
@@ -136,7 +139,7 @@ export function toolReference(): string {
     "Beside the descriptor's `openai/*` keys, a result's `_meta` holds these. The model does not see them.",
     table(['Key', 'From', 'Is'], META),
     '## Errors',
-    'A failure sets `isError`, and its `structuredContent` is `{ok: false, errorCode, message}`.',
+    'A failure sets `isError`, and its `structuredContent` is `{ok: false, errorCode, message}`. The widget adds `fromWidget: true` to its own calls, and gets that without `isError`, since ChatGPT would pass it only the text. A blank or null argument counts as absent.',
     table(
       ['Code', 'When'],
       Object.entries(ERRORS).map(([code, when]) => [`\`${code}\``, when]),

@@ -83,8 +83,13 @@ const requestRefund: Command = async (context, own, { var1, var2: token, var3 })
   if (attempt.refunds.some((refund) => refund.amount === amount && refund.createdAt > lately)) {
     return refuse('Refund FAILURE - Two refunds of the same amount within 5 minutes', 214);
   }
-  const { requestId } = queueRefund(context, attempt, amount, token);
-  await (context.switches.refunds === 'immediate' ? settleRefund(context, requestId) : context.commit());
+  const refund = queueRefund(context, attempt, amount, token);
+  const { requestId } = refund;
+  const { refunds, queuedRefundCode } = context.switches;
+  const isWaiting = refunds === 'queued' && queuedRefundCode !== 102;
+  if (isWaiting) refund.listedAt = context.clock.now() + MINUTE;
+  await (refunds === 'immediate' ? settleRefund(context, requestId) : context.commit());
+  if (isWaiting) return refuse('Refund request is pending', queuedRefundCode);
   return {
     status: 1,
     msg: 'Refund Request Queued',
@@ -95,12 +100,10 @@ const requestRefund: Command = async (context, own, { var1, var2: token, var3 })
   };
 };
 
-function actionsOn({
-  payuId,
-  state,
-  amount,
-  refunds,
-}: Attempt): ({ request_id: string } & Record<string, unknown>)[] {
+function actionsOn(
+  { payuId, state, amount, refunds }: Attempt,
+  now: number,
+): ({ request_id: string } & Record<string, unknown>)[] {
   const common = { mihpayid: BigInt(payuId), mode: 'UPI', bank_ref_num: null, bank_arn: null };
   const capture = {
     request_id: payuId.slice(-9),
@@ -111,23 +114,29 @@ function actionsOn({
   };
   return [
     ...(state === 'captured' ? [{ ...common, ...capture, refund_mode: '-' }] : []),
-    ...refunds.map((refund) => ({
-      ...common,
-      request_id: refund.requestId,
-      action: 'refund',
-      amt: rupeeText(refund.amount),
-      token: refund.token,
-      status: refund.state,
-      refund_mode: 'Back to Source',
-    })),
+    ...refunds
+      .filter(({ state, listedAt = now }) => state !== 'queued' || listedAt <= now)
+      .map((refund) => ({
+        ...common,
+        request_id: refund.requestId,
+        action: 'refund',
+        amt: rupeeText(refund.amount),
+        token: refund.token,
+        status: refund.state,
+        refund_mode: 'Back to Source',
+      })),
   ];
 }
 
-const checkActionStatus: Command = (_context, own, { var1, var2 }) => {
+const checkActionStatus: Command = ({ clock }, own, { var1, var2 }) => {
   const actions =
     var2 === 'payuid'
-      ? own.filter(({ attempt }) => attempt.payuId === var1).flatMap(({ attempt }) => actionsOn(attempt))
-      : own.flatMap(({ attempt }) => actionsOn(attempt)).filter((action) => action.request_id === var1);
+      ? own
+          .filter(({ attempt }) => attempt.payuId === var1)
+          .flatMap(({ attempt }) => actionsOn(attempt, clock.now()))
+      : own
+          .flatMap(({ attempt }) => actionsOn(attempt, clock.now()))
+          .filter((action) => action.request_id === var1);
   if (actions.length === 0) {
     return { status: 0, msg: fetched(0, 1), transaction_details: { [var1]: 'No action status found' } };
   }

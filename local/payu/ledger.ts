@@ -67,6 +67,8 @@ export interface Attempt {
   fee: number;
   createdAt: number;
   capturedAt?: number;
+  /** Makes its row in /txns malformed. */
+  listedWithoutId?: boolean;
   refunds: Refund[];
 }
 
@@ -77,6 +79,8 @@ export interface Refund {
   amount: number;
   state: 'queued' | 'success' | 'failure';
   createdAt: number;
+  /** `check_action_status` leaves it out until then, while it is queued. */
+  listedAt?: number;
 }
 
 export interface Token {

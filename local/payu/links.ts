@@ -6,6 +6,7 @@ import { istOffsetText, istText, parseIst, rupeeNumber } from './formats';
 import { type Account, type Attempt, isFullyPaid, type Link, STATUS_OF } from './ledger';
 import { linkStatus, linkSuccess, readView } from './link-views';
 import { linkFailure } from './oauth';
+import type { Switches } from './switches';
 
 const updateSchema = z.object({
   active: z.boolean().optional(),
@@ -60,7 +61,8 @@ function pageOf<Row extends { createdAt: number }>(
   };
 }
 
-function rowStatus({ state }: Attempt): string {
+function rowStatus({ state }: Attempt, { initiatedTxns }: Switches): string {
+  if (state === 'initiated') return initiatedTxns;
   if (state === 'userCancelled') return state;
   return STATUS_OF[state] === 'failure' ? 'failed' : STATUS_OF[state];
 }
@@ -68,19 +70,21 @@ function rowStatus({ state }: Attempt): string {
 export function listAttempts(context: Context, link: Link, query: URLSearchParams): Response {
   const { clock, switches } = context;
   const listed = link.attempts.filter(
-    ({ createdAt }) => createdAt + switches.txnsLagSeconds * SECOND <= clock.now(),
+    ({ createdAt, state }) =>
+      createdAt + switches.txnsLagSeconds * SECOND <= clock.now() &&
+      (state !== 'initiated' || switches.initiatedTxns !== 'unlisted'),
   );
   const page = pageOf(context, query, listed);
   if (typeof page === 'string') return linkFailure(page, 400);
   if (page.paging.rows === 0 && switches.emptyTxns === 'emptyResult') return linkSuccess([]);
   const data = page.found.map((attempt) => ({
     createdOn: `${istText(attempt.createdAt)}.0`,
-    transactionId: attempt.payuId,
+    transactionId: attempt.listedWithoutId ? null : attempt.payuId,
     merchantReferenceId: attempt.txnId,
     paymentId: null,
     settledAmount: rupeeNumber(attempt.amount + (switches.txnsFee === 'included' ? attempt.fee : 0)),
     customerEmail: link.customer?.email ?? null,
-    status: rowStatus(attempt),
+    status: rowStatus(attempt, switches),
     mode: 'UPI',
     bankCode: 'UPI',
     cardNum: null,

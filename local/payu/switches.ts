@@ -44,6 +44,8 @@ export const SWITCH_VALUES = {
   txnsFee: ['excluded', 'included'],
   /** The `result` of /txns for a link with no attempts. */
   emptyTxns: ['emptyData', 'emptyResult'],
+  /** How /txns shows a buyer who has only opened the page. */
+  initiatedTxns: ['pending', 'initiated', 'unlisted'],
   /** How many txnids one verify_payment takes. */
   verifyBatchLimit: [50, 10, 1],
   /** The `status` of a verify_payment that finds only some of its txnids. */
@@ -52,6 +54,8 @@ export const SWITCH_VALUES = {
   callsPerMinute: ['unlimited', 600, 60],
   /** Whether a refund asked for by API succeeds at once, or stays queued until `settleRefund`. */
   refunds: ['immediate', 'queued'],
+  /** The code that answers a queued refund. Any but 102 comes with status 0, and is not listed for a minute. */
+  queuedRefundCode: [102, 100, 101, 109, 112, 122, 123, 126, 127],
 } as const;
 
 export type Switches = {

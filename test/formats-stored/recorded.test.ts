@@ -48,6 +48,14 @@ describe.each(readdirSync(RECORDINGS))('the data in %s', (file) => {
     expect(await shopper.order({ buyerRef: world.filledRef })).toMatchObject({ amount: 20000 });
   });
 
+  test("is in its payment day's export, with its address and its event", async () => {
+    const day = new Date(stack.clock.now()).toLocaleDateString('sv-SE', { timeZone: 'Asia/Kolkata' });
+    const { stdout } = await stack.cli(['orders', 'export', '--merchant', 'shop', '--json', '--since', day]);
+    expect(JSON.parse(stdout)).toMatchObject([
+      { invoiceNumber: world.undelivered.invoiceNumber, buyer: BUYER, events: [{ type: 'order.paid' }] },
+    ]);
+  });
+
   test('delivers the paid order that was waiting', async () => {
     const { payuId, amount } = world.undelivered;
     await later(stack, 5 * MINUTE);

@@ -99,7 +99,112 @@ describe('attempts', () => {
   });
 });
 
+describe("a buyer who only opens PayU's page", () => {
+  const cancel = () => shopper.ask('cancelPaymentLink', { invoiceNumber: order.invoiceNumber });
+
+  test.each(['pending', 'initiated', 'unlisted'])(
+    'can still pay or cancel, when listed as %s',
+    async (shown) => {
+      payu.switches.initiatedTxns = shown;
+      await fetch(order.paymentLink);
+      const status = await shopper.status(order);
+      expect([status.status, status.attempt, status.payUrl]).toEqual(['pending', undefined, order.payUrl]);
+      expect(await (await fetch(order.payUrl)).text()).toContain(order.paymentLink);
+      expect(await cancel()).toMatchObject({ status: 'cancelled' });
+
+      await payu.settle(payu.link(order.invoiceNumber).attempts[0].payuId, { notify: false });
+      await later(stack, 3 * MINUTE);
+      expect(await heard()).toEqual(['order.paid']);
+    },
+  );
+});
+
+describe('a fault in the list of attempts', () => {
+  test("does not stop a webhook's txnid from paying the order, and the list is read later", async () => {
+    payu.fail('listAttempts', 'http500', { times: Infinity });
+    await pay();
+    expect(await heard()).toEqual(['order.paid']);
+    await pay({ force: true, notify: false });
+    payu.reset();
+    await later(stack, 2 * MINUTE);
+    expect(await heard()).toEqual(['order.paid', 'order.needs_attention:second_capture']);
+  });
+
+  test('a malformed row blocks closing the order, but not paying it', async () => {
+    (await pay({ outcome: 'failure', notify: false })).listedWithoutId = true;
+    expect(await shopper.ask('cancelPaymentLink', { invoiceNumber: order.invoiceNumber })).toMatchObject({
+      errorCode: 'PAYU_API_ERROR',
+    });
+    (await pay({ notify: false })).listedWithoutId = true;
+    expect(await shopper.verify(order)).toMatchObject({ status: 'success' });
+  });
+});
+
+describe('status and verify', () => {
+  const texts = () =>
+    Promise.all(
+      ['getPaymentLinkStatus', 'verifyPayment'].map(
+        async (tool) =>
+          (await shopper.client.call(tool, { invoiceNumber: order.invoiceNumber })).content[0].text,
+      ),
+    );
+
+  test('say what has been refunded and what is queued, even where PayU labels a waiting refund a failure', async () => {
+    await payu.refund((await pay()).payuId, { amount: 5000 });
+    for (const text of await texts()) expect(text).toMatch(/₹50(\.00)? has been refunded/);
+
+    Object.assign(payu.switches, { refunds: 'queued', queuedRefundCode: 109 });
+    const refund = ['orders', 'refund', order.invoiceNumber, '--merchant', shopper.merchantKey, '--yes'];
+    expect(await stack.cli(refund)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('is with PayU'),
+    });
+    for (const text of await texts()) expect(text).toMatch(/refund of ₹150(\.00)? is queued/);
+    expect(await shopper.verify(order)).toMatchObject({
+      refundedAmount: 5000,
+      pendingRefundAmount: 15000,
+      nextStep: expect.not.stringContaining('Confirm the order'),
+    });
+
+    await payu.settleRefund(payu.refunds(shopper.merchantKey).at(-1).requestId, { notify: false });
+    await later(stack, HOUR);
+    expect(await shopper.status(order)).toMatchObject({ status: 'refunded' });
+  });
+
+  test('answer the buyers of a suspended shop, and invite no payment', async () => {
+    const unpaid = await shopper.order();
+    await pay({ notify: false });
+    await stack.cli(['merchant', 'suspend', shopper.merchantKey]);
+    stack.clock.advance(30 * SECOND);
+    expect(await shopper.ask('listProducts')).toMatchObject({ errorCode: 'MERCHANT_INACTIVE' });
+    expect(await shopper.verify(order)).toMatchObject({ status: 'success' });
+    const { status, payUrl, nextStep } = await shopper.status(unpaid);
+    expect([status, payUrl, nextStep]).toEqual([
+      'pending',
+      undefined,
+      expect.stringContaining('not taking orders'),
+    ]);
+  });
+});
+
 describe('late payments', () => {
+  test('an attempt that stays pending for weeks keeps its address', async () => {
+    const { payuId } = await pay({ outcome: 'pending' });
+    for (const days of [1, 1, 20, 20]) await later(stack, days * DAY);
+    await payu.settle(payuId, { notify: false });
+    await later(stack, 7 * HOUR);
+    expect(stack.events(shopper.merchantKey)).toMatchObject([{ type: 'order.paid', data: { buyer: BUYER } }]);
+  });
+
+  test('the address goes soon after such an attempt fails', async () => {
+    const { payuId } = await pay({ outcome: 'pending' });
+    await later(stack, 3 * DAY);
+    expect(await shopper.holdsDetails(order)).toBe(true);
+    await payu.settle(payuId, { outcome: 'failure' });
+    await later(stack, HOUR);
+    expect(await shopper.holdsDetails(order)).toBe(false);
+  });
+
   test('an expired order can still be paid, with its address', async () => {
     await later(stack, 31 * MINUTE);
     expect(await shopper.verify(order)).toMatchObject({ status: 'failure', linkStatus: 'expired' });
