@@ -99,21 +99,6 @@ test('an export tells of attention events once, and offers nothing to ship twice
   expect(await collect()).toEqual([]);
 });
 
-test("a day's export goes by the time of payment, however old the order", async () => {
-  shopper = await newShopper(stack, { timeZone: 'UTC' });
-  const old = await shopper.order();
-  stack.clock.advance(10 * DAY - (stack.clock.now() % DAY) - 5 * MINUTE);
-  const lastNight = await shopper.order();
-  stack.clock.advance(10 * MINUTE);
-  for (const { invoiceNumber } of [old, lastNight]) await stack.payu.pay(invoiceNumber, { force: true });
-  const paidOn = async (time) => {
-    const day = new Date(time).toISOString().slice(0, 10);
-    return (await ordersJson('export', '--since', day, '--until', day)).map((order) => order.invoiceNumber);
-  };
-  expect(await paidOn(stack.clock.now())).toEqual([old.invoiceNumber, lastNight.invoiceNumber]);
-  expect(await paidOn(stack.clock.now() - HOUR)).toEqual([]);
-});
-
 test('a refund needs a yes, and is safe to run twice or after a lost reply', async () => {
   shopper = await newShopper(stack);
   const order = await shopper.paidOrder();
@@ -188,4 +173,20 @@ test('erase cancels an open link, since its payment would have no address', asyn
     false,
     false,
   ]);
+});
+
+// Last, because it moves the stack's clock past the command's.
+test("a day's export goes by the time of payment, however old the order", async () => {
+  shopper = await newShopper(stack, { timeZone: 'UTC' });
+  const old = await shopper.order();
+  stack.clock.advance(10 * DAY - (stack.clock.now() % DAY) - 5 * MINUTE);
+  const lastNight = await shopper.order();
+  stack.clock.advance(10 * MINUTE);
+  for (const { invoiceNumber } of [old, lastNight]) await stack.payu.pay(invoiceNumber, { force: true });
+  const paidOn = async (time) => {
+    const day = new Date(time).toISOString().slice(0, 10);
+    return (await ordersJson('export', '--since', day, '--until', day)).map((order) => order.invoiceNumber);
+  };
+  expect(await paidOn(stack.clock.now())).toEqual([old.invoiceNumber, lastNight.invoiceNumber]);
+  expect(await paidOn(stack.clock.now() - HOUR)).toEqual([]);
 });

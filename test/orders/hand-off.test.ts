@@ -2,8 +2,14 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { Webhook } from 'standardwebhooks';
+import { exportOrders, markExported } from '../../functions/admin/orders/export';
+import { requireOrder } from '../../functions/admin/orders/select';
+import { createDeploymentContext } from '../../functions/handlers/admin-context';
+import { readMerchant } from '../../functions/merchants/store';
+import { settleOrder } from '../../functions/orders/settle';
 import { isPublicAddress } from '../../functions/platform/address-guard';
 import { DAY, HOUR, MINUTE } from '../../functions/platform/clock';
+import { openTable } from '../../functions/platform/table';
 import { BUYER, later, newShopper } from '../support/shopper';
 import { startTestStack } from '../support/stack';
 
@@ -25,6 +31,15 @@ beforeAll(async () => {
 });
 beforeEach(() => ([received, answer] = [[], [200]]));
 afterAll(() => stack.stop().then(() => server.close()));
+
+/** What a command acts with, but on the stack's clock, which these tests move. */
+async function adminOf({ merchantKey }) {
+  const context = createDeploymentContext(
+    { ...stack.runtime, writeLine: () => undefined },
+    { kind: 'cli', name: 'test' },
+  );
+  return { ...context, merchant: await readMerchant(openTable(stack.runtime, 'merchants'), merchantKey) };
+}
 
 const alarms = ({ invoiceNumber }) =>
   stack.logs.filter((line) => line.includes('"OrdersUndelivered":1') && line.includes(invoiceNumber));
@@ -115,7 +130,8 @@ test('an order that nobody collects keeps its address for a year, and an exporte
   const shopper = await newShopper(stack, { handoff: { webhookUrl: undefined } });
   const exported = await shopper.paidOrder();
   await later(stack, 40 * DAY);
-  await stack.cli(['orders', 'export', '--merchant', shopper.merchantKey, '--mark-collected']);
+  const admin = await adminOf(shopper);
+  await markExported(admin, await exportOrders(admin, {}));
   const uncollected = await shopper.paidOrder();
   const held = async (days) => {
     await later(stack, days * DAY);
@@ -145,8 +161,9 @@ test('the worker raises the attention alarm from the stored event, whoever store
   const shopper = await newShopper(stack, { handoff: { webhookUrl: undefined } });
   const { invoiceNumber } = await shopper.paidOrder();
   await stack.payu.pay(invoiceNumber, { force: true, notify: false });
-  // The command finds the second payment, and its own log reaches no alarm.
-  await stack.cli(['orders', 'refund', invoiceNumber, '--merchant', shopper.merchantKey]);
+  // A command finds the second payment, and its own log reaches no alarm.
+  const admin = await adminOf(shopper);
+  await settleOrder(admin, await requireOrder(admin, invoiceNumber));
   await later(stack, 2 * MINUTE);
   await later(stack, 2 * MINUTE);
   const raised = stack.logs.filter(
