@@ -42,6 +42,8 @@ const ORDER_CHECKS: Grant[] = [
   { secrets: 'payments', actions: ['GetSecretValue'] },
 ];
 
+const UPDATE_STOCK: Grant = { table: 'products', actions: ['UpdateItem'], keys: '*#stock#*' };
+
 const TAKING_CHANGES: Grant[] = [
   READ_MERCHANTS,
   { table: 'products', actions: ['BatchGetItem', 'PutItem', 'UpdateItem'], keys: '*#rows#*' },
@@ -55,6 +57,7 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     { table: 'buyers', actions: ['GetItem', 'PutItem'] },
     { key: 'buyers', actions: ['GenerateDataKey', 'Decrypt'] },
     { table: 'products', actions: ['GetItem', 'BatchGetItem'] },
+    UPDATE_STOCK,
     { objects: 'search/*', actions: ['GetObject'] },
     { function: 'catalog-lookup', actions: ['InvokeFunction'] },
   ],
@@ -76,6 +79,8 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     ...ORDER_CHECKS,
     { table: 'buyers', actions: ['GetItem', 'PutItem', 'DeleteItem'] },
     { key: 'buyers', actions: ['Decrypt'] },
+    { table: 'products', actions: ['BatchGetItem'] },
+    UPDATE_STOCK,
   ],
   ingest: [
     READ_MERCHANTS,

@@ -17,6 +17,8 @@ const GENERATED_VALUE_BYTES = 120;
 const DEFAULT_QUOTAS: Quotas = {
   merchantWrites: 600,
   callerWrites: 30,
+  callerHolds: 5,
+  addressHolds: 50,
   merchantPayuChecks: 1200,
   callerPayuChecks: 40,
 };

@@ -9,6 +9,8 @@ const CHAT_HOSTS = ['https://chatgpt.com', 'https://claude.ai'];
 const QUOTAS: Quotas = {
   merchantWrites: 1_000_000,
   callerWrites: 1_000_000,
+  callerHolds: 1_000_000,
+  addressHolds: 1_000_000,
   merchantPayuChecks: 1_000_000,
   callerPayuChecks: 1_000_000,
 };

@@ -21,12 +21,16 @@ export interface BuyerRecord extends Versioned, Due {
   usableUntil: number;
   /** Of the conversation that opened the form, where the host named one. */
   sessionHash?: string;
+  /** Absent from refs stored before there were checkouts. */
+  checkoutId?: string;
   details?: SealedDetails;
+  /** Of the conversation that submitted the details. */
+  filledIn?: string;
   /** Other details were submitted, under a new ref. */
   voided?: true;
   /** The first of its orders to be paid. */
   spentBy?: string;
-  /** Oldest first. The last is the current order. */
+  /** The orders that may need these details, oldest first. */
   invoiceNumbers: string[];
   ttl: number;
 }
@@ -40,7 +44,11 @@ const upgradeBuyerRecord = upgradeOnRead<BuyerRecord>('buyer ref');
 
 const recordKey = (merchantKey: string, buyerRef: string): string => `${merchantKey}#ref#${buyerRef}`;
 
-export function newBuyerRecord(merchantKey: string, now: number, sessionHash?: string): BuyerRecord {
+export function newBuyerRecord(
+  merchantKey: string,
+  now: number,
+  owner: { checkoutId: string; sessionHash?: string },
+): BuyerRecord {
   const buyerRef = `br_${randomBytes(16).toString('hex')}`;
   return {
     pk: recordKey(merchantKey, buyerRef),
@@ -50,7 +58,7 @@ export function newBuyerRecord(merchantKey: string, now: number, sessionHash?: s
     buyerRef,
     seed: randomBytes(16).toString('hex'),
     usableUntil: now + REF_LIFE_MS,
-    sessionHash,
+    ...owner,
     invoiceNumbers: [],
     ttl: epochSeconds(now + REF_LIFE_MS),
   };

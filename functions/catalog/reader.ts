@@ -5,7 +5,7 @@ import { createCache } from '../platform/cache';
 import { SECOND } from '../platform/clock';
 import type { Runtime } from '../platform/runtime';
 import { openTable } from '../platform/table';
-import { type Product, productAt } from './product';
+import { type CatalogProduct, type Product, productAt } from './product';
 import { budgetIn } from './search/budget';
 import { findPage } from './search/find';
 import { createOpenFiles } from './search/open-files';
@@ -19,7 +19,7 @@ import {
 } from './search/query';
 import { thesaurusOf } from './search/synonyms';
 import { labelKey } from './search/text';
-import { type CatalogSummary, readProducts, readSummary } from './store';
+import { type CatalogSummary, readSummary } from './store';
 
 const SUMMARY_CACHE_MS = 3 * SECOND;
 const TOP_CATEGORIES = 12;
@@ -31,7 +31,10 @@ export interface CatalogReader {
   list(merchant: Merchant, query: ProductQuery): Promise<ProductPage>;
 }
 
-export function createCatalogReader(runtime: Runtime): CatalogReader {
+type ReadProducts = (merchantKey: string, productIds: string[]) => Promise<Map<string, CatalogProduct>>;
+
+/** `readProducts` is given, since what is available depends on holds and sales. */
+export function createCatalogReader(runtime: Runtime, readProducts: ReadProducts): CatalogReader {
   const { clock } = runtime;
   const table = openTable(runtime, 'products');
   const withSearchFile = createOpenFiles(openCatalogBucket(runtime));
@@ -60,7 +63,7 @@ export function createCatalogReader(runtime: Runtime): CatalogReader {
       (file) => findPage(file, thesaurusOf(catalog.synonyms), query, now),
     );
     // The file only says where to look. What is shown comes from the records, which may be newer.
-    const stored = await readProducts(table, clock, merchantKey, ids);
+    const stored = await readProducts(merchantKey, ids);
     const found = ids
       .flatMap((id) => stored.get(id) ?? [])
       .map((product) => productAt(product, now))

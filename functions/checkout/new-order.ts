@@ -6,14 +6,17 @@ import {
   keptAtLeastUntil,
   REF_LIFE_MS,
 } from '../buyers/store';
+import { MAX_HOLD_MINUTES } from '../inventory/holds';
 import type { Order } from '../orders/order';
 import { retentionOf, unpaidDetailsLimit } from '../orders/retention';
 import { orderKey } from '../orders/store';
 import { accountOf } from '../payu/gateway';
 import { DAY, MINUTE, SECOND } from '../platform/clock';
 import type { Bill } from '../pricing/bill';
+import type { OpenRef } from './buyer-ref';
 import type { CheckoutContext } from './context';
 import { LEASE_MS } from './obtain-link';
+import { changeCheckout, type Checkout, hasSameOrders } from './store';
 
 /** Crockford's base 32, which a buyer can read out without mixing up 0 and O. */
 const INVOICE_ALPHABET = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
@@ -27,9 +30,9 @@ export function cartFingerprint({ lines, fulfillment, total, currency }: Bill): 
 }
 
 /** Derived, not drawn, so that calls racing with one cart all arrive at one order. The seed keeps it unguessable. */
-function invoiceNumberFor(record: BuyerRecord, bill: Bill): string {
+function invoiceNumberFor({ record, checkout }: OpenRef, bill: Bill): string {
   const digest = createHmac('sha256', record.seed)
-    .update(`${record.invoiceNumbers.length} ${cartFingerprint(bill)}`)
+    .update(`${checkout.orderIds.length} ${cartFingerprint(bill)}`)
     .digest();
   return Array.from(digest.subarray(0, 16), (byte) => INVOICE_ALPHABET[byte % INVOICE_ALPHABET.length]).join(
     '',
@@ -38,24 +41,27 @@ function invoiceNumberFor(record: BuyerRecord, bill: Bill): string {
 
 /** The caller holds the lease while it creates the PayU link. */
 export function newOrder(
-  { merchant, clock }: CheckoutContext,
-  record: BuyerRecord,
-  bill: Bill,
-  expiryMinutes: number,
+  { merchant, clock, sessionHash }: CheckoutContext,
+  ref: OpenRef,
+  { bill, holds, expiryMinutes }: Pick<Order, 'bill' | 'holds'> & { expiryMinutes: number },
 ): Order {
   const { merchantKey } = merchant;
-  const invoiceNumber = invoiceNumberFor(record, bill);
+  const invoiceNumber = invoiceNumberFor(ref, bill);
   const now = clock.now();
+  const minutes = holds ? Math.min(expiryMinutes, MAX_HOLD_MINUTES) : expiryMinutes;
   // PayU takes whole seconds.
-  const expiresAt = Math.floor(now / SECOND) * SECOND + expiryMinutes * MINUTE;
+  const expiresAt = Math.floor(now / SECOND) * SECOND + minutes * MINUTE;
   return {
     pk: orderKey(merchantKey, invoiceNumber),
     formatVersion: 2,
     version: 1,
     merchantKey,
     invoiceNumber,
-    buyerRef: record.buyerRef,
+    checkoutId: ref.checkout.checkoutId,
+    buyerRef: ref.record.buyerRef,
+    sessionHash,
     bill,
+    holds,
     payu: accountOf(merchant),
     ...retentionOf(merchant),
     createdAt: now,
@@ -71,21 +77,36 @@ export function newOrder(
   };
 }
 
-/**
- * Makes the order the ref's current one, unless another got there first. It also extends the ref's life, before
- * PayU is called, so that no payment can outlive its address.
- */
-export async function makeCurrent(
+/** Done before PayU is called, so that no payment can outlive its address. False if the ref is no longer usable. */
+export async function extendRef(
   { buyers, clock }: CheckoutContext,
   seen: BuyerRecord,
   order: Order,
 ): Promise<boolean> {
   const { item } = await changeBuyerRecord(buyers, seen, (record) => {
-    if (!isUsable(record, clock.now()) || record.invoiceNumbers.length !== seen.invoiceNumbers.length)
+    if (!isUsable(record, clock.now()) || record.invoiceNumbers.includes(order.invoiceNumber))
       return undefined;
     const usableUntil = Math.max(record.usableUntil, order.expiresAt + REF_LIFE_MS);
     const invoiceNumbers = [...record.invoiceNumbers, order.invoiceNumber];
     return keptAtLeastUntil({ ...record, usableUntil, invoiceNumbers }, unpaidDetailsLimit(order) + DAY);
   });
-  return item?.invoiceNumbers.at(-1) === order.invoiceNumber;
+  return item?.invoiceNumbers.includes(order.invoiceNumber) ?? false;
+}
+
+/** Makes the order the checkout's current one. False if another order, ref or payment got there first. */
+export async function makeCurrent(
+  context: CheckoutContext,
+  { record, checkout: seen }: OpenRef,
+  order: Order,
+  { items, fulfillmentOptionId }: Pick<Checkout, 'items' | 'fulfillmentOptionId'>,
+): Promise<boolean> {
+  const [checkout, isExtended] = await Promise.all([
+    changeCheckout(context, seen, (each) =>
+      hasSameOrders(each, seen) && each.buyerRef === record.buyerRef
+        ? { ...each, items, fulfillmentOptionId, orderIds: [...each.orderIds, order.invoiceNumber] }
+        : undefined,
+    ),
+    extendRef(context, record, order),
+  ]);
+  return isExtended && checkout.orderIds.at(-1) === order.invoiceNumber;
 }

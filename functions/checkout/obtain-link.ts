@@ -1,4 +1,5 @@
 import type { BuyerDetails } from '../buyers/details';
+import { releaseHolds, type StockView } from '../inventory/holds';
 import { returnUrl } from '../merchants/urls';
 import { awaitLease, closeOrder, isLeased, markedClosing } from '../orders/close';
 import { payuSession } from '../orders/deps';
@@ -12,7 +13,9 @@ import { PAYU_CALL_TIMEOUT_MS } from '../payu/gateway';
 import { createLink, deactivateLink, type PayuLink } from '../payu/links';
 import { SECOND } from '../platform/clock';
 import { formatMoney, minorDigits } from '../platform/money';
+import { allOrFirstFailure } from '../platform/parallel';
 import type { CheckoutContext } from './context';
+import { holdStock } from './order-stock';
 
 /** Outlasts a create call, yet leaves a waiting caller time to take over from one that died. */
 export const LEASE_MS = PAYU_CALL_TIMEOUT_MS + 4 * SECOND;
@@ -20,14 +23,14 @@ export const LEASE_MS = PAYU_CALL_TIMEOUT_MS + 4 * SECOND;
 export interface LinkContent {
   buyer: BuyerDetails;
   description?: string;
+  stockView: StockView;
 }
 
 /** Lets a waiting caller go ahead at once. `seen` is the order as its holder leased it. */
-export async function releaseLease({ orders }: CheckoutContext, seen: Order): Promise<Order> {
-  const { order } = await changeOrder(orders, seen, (current) =>
+export async function releaseLease({ orders }: CheckoutContext, seen: Order): Promise<void> {
+  await changeOrder(orders, seen, (current) =>
     current.leaseUntil === seen.leaseUntil ? { ...current, leaseUntil: undefined } : undefined,
   );
-  return order;
 }
 
 async function askPayu(
@@ -50,7 +53,6 @@ async function askPayu(
       failureUrl: returnUrl(merchant, publicUrl, invoiceNumber, 'failure'),
     });
   } catch (error) {
-    await releaseLease(context, order);
     const hasFraction = bill.total % 10 ** minorDigits(bill.currency) !== 0;
     if (!(error instanceof PayuError && error.failure === 'refused' && hasFraction)) throw error;
     const message = `PayU declined a link for ${formatMoney(bill.total, bill.currency)}, perhaps because this account takes whole amounts only, so please contact the seller.`;
@@ -78,13 +80,31 @@ async function rejectLink(context: CheckoutContext, seen: Order, link: PayuLink)
   throw new PayuError('refused', { message });
 }
 
+/** Stock is held only for a link that is shown. A retry with the same cart holds it again. */
+async function holdStockAndAskPayu(
+  context: CheckoutContext,
+  leased: Order,
+  content: LinkContent,
+): Promise<PayuLink> {
+  try {
+    await holdStock(context, leased, content.stockView);
+    return await askPayu(context, leased, content);
+  } catch (error) {
+    await allOrFirstFailure([
+      releaseHolds(context, leased, leased.leaseUntil),
+      releaseLease(context, leased),
+    ]);
+    throw error;
+  }
+}
+
 /** For the holder of the order's lease. The result has no `paymentLink` if the order was closed meanwhile. */
 export async function createLinkFor(
   context: CheckoutContext,
   leased: Order,
   content: LinkContent,
 ): Promise<Order> {
-  const link = await askPayu(context, leased, content);
+  const link = await holdStockAndAskPayu(context, leased, content);
   const isOurs = (link.udf1 ?? leased.invoiceNumber) === leased.invoiceNumber;
   if (link.total !== leased.bill.total || !isOurs) return rejectLink(context, leased, link);
 
@@ -95,8 +115,10 @@ export async function createLinkFor(
     return { ...open, nextCheckAt: nextCheckAfter(open, now) };
   });
   if (changed) context.log.count('LinksCreated', { invoiceNumber: order.invoiceNumber });
-  if (!order.paymentLink)
+  if (!order.paymentLink) {
+    await releaseHolds(context, leased, leased.leaseUntil);
     await deactivateLink(payuSession(context, order), { ...order, currency: order.bill.currency });
+  }
   return order;
 }
 

@@ -1,6 +1,8 @@
-import type { BuyerDetails } from '../buyers/details';
+import { isDeepStrictEqual } from 'node:util';
 import { readBuyerRecord } from '../buyers/store';
-import { readProducts } from '../catalog/store';
+import { countsOf } from '../inventory/counts';
+import type { StockView } from '../inventory/holds';
+import { availableProducts, readStock, type Stock } from '../inventory/stock';
 import { spendQuota } from '../merchants/quota';
 import { closeOrder } from '../orders/close';
 import { isPayable, type Order } from '../orders/order';
@@ -11,15 +13,16 @@ import { formatMoney } from '../platform/money';
 import type { Bill } from '../pricing/bill';
 import type { Cart } from '../pricing/cart';
 import { priceCart } from '../pricing/price-cart';
-import { type FilledRef, refSpent, refUnusable, requireFilledRef } from './buyer-ref';
+import { alreadyPaid, type OpenRef, openRef, refUnusable, requireFilledRef } from './buyer-ref';
 import type { CheckoutContext } from './context';
 import { type KeyClaim, readKeyClaim, writeKeyClaim } from './idempotency';
-import { cartFingerprint, makeCurrent, newOrder } from './new-order';
-import { createLinkFor, obtainLink, releaseLease } from './obtain-link';
+import { cartFingerprint, extendRef, makeCurrent, newOrder } from './new-order';
+import { createLinkFor, type LinkContent, obtainLink, releaseLease } from './obtain-link';
+import { holdsFor, readHolders, releaseHoldsNow } from './order-stock';
+import { isFull, noteConversation } from './store';
 
-/** Each round after the first follows a race lost to another call on the same ref or key. */
+/** Each round after the first follows a race lost to another call on the same checkout or key. */
 const MAX_ROUNDS = 4;
-const MAX_ORDERS_PER_REF = 50;
 
 export interface LinkRequest {
   items: Cart;
@@ -37,9 +40,9 @@ export interface LinkedOrder extends Order {
 
 interface Purchase {
   request: LinkRequest;
-  ref: FilledRef;
-  buyer: BuyerDetails;
+  ref: OpenRef;
   bill: Bill;
+  stockView: StockView;
   claim: KeyClaim | undefined;
 }
 
@@ -82,45 +85,90 @@ function checkAmount({ total, currency }: Bill, amount: number): void {
   throw new ShopError('AMOUNT_MISMATCH', message, { expectedAmount: total });
 }
 
-/** Reuses or replaces the ref's current order. The result has no link if a race was lost. */
-async function placeOrder(
+function claimKeyFor(
   context: CheckoutContext,
-  { request, ref, buyer, bill, claim }: Purchase,
+  { request, claim }: Purchase,
+  { invoiceNumber }: Order,
+): Promise<boolean> {
+  return writeKeyClaim(
+    context,
+    request.idempotencyKey,
+    { argumentsHash: hashArguments(request), invoiceNumber },
+    claim,
+  );
+}
+
+const contentOf = ({ request, ref, stockView }: Purchase): LinkContent => ({
+  buyer: ref.buyer,
+  description: request.description,
+  stockView,
+});
+
+async function addOrder(
+  context: CheckoutContext,
+  purchase: Purchase,
+  holds: Order['holds'],
 ): Promise<Order | undefined> {
-  const { record, current } = ref;
-  const content = { buyer, description: request.description };
-  const claimFor = ({ invoiceNumber }: Order): Promise<boolean> =>
-    writeKeyClaim(
-      context,
-      request.idempotencyKey,
-      { argumentsHash: hashArguments(request), invoiceNumber },
-      claim,
-    );
-
-  if (
-    current &&
-    isPayable(current, context.clock.now()) &&
-    cartFingerprint(current.bill) === cartFingerprint(bill)
-  ) {
-    return (await claimFor(current)) ? obtainLink(context, current, content) : undefined;
-  }
-  if (record.invoiceNumbers.length >= MAX_ORDERS_PER_REF) throw refUnusable();
-  if (current) {
-    const closed = await closeOrder(context, current);
-    // A twin of this call may have been answered with that link since the key was read.
-    if (claim?.invoiceNumber === closed.invoiceNumber && isLinked(closed)) return closed;
-    if (closed.paidAt !== undefined) throw refSpent();
-  }
-
-  const order = newOrder(context, record, bill, request.expiryMinutes);
-  const [isMine, isClaimed] = await Promise.all([insertOrder(context.orders, order), claimFor(order)]);
-  if (!isClaimed || !(await makeCurrent(context, record, order))) {
+  const { request, ref, bill } = purchase;
+  const order = newOrder(context, ref, { bill, holds, expiryMinutes: request.expiryMinutes });
+  const [isMine, isClaimed] = await Promise.all([
+    insertOrder(context.orders, order),
+    claimKeyFor(context, purchase, order),
+    noteConversation(context, ref.checkout),
+  ]);
+  if (!isClaimed || !(await makeCurrent(context, ref, order, request))) {
     if (isMine) await releaseLease(context, order);
     return undefined;
   }
   return isMine
-    ? createLinkFor(context, order, content)
-    : obtainLink(context, await rereadOrder(context.orders, order), content);
+    ? createLinkFor(context, order, contentOf(purchase))
+    : obtainLink(context, await rereadOrder(context.orders, order), contentOf(purchase));
+}
+
+/** Reuses or replaces the checkout's current order. The result has no link if a race was lost. */
+async function placeOrder(context: CheckoutContext, purchase: Purchase): Promise<Order | undefined> {
+  const { ref, bill, claim, stockView } = purchase;
+  const { record, checkout, current } = ref;
+  const now = context.clock.now();
+  if (
+    current?.buyerRef === record.buyerRef &&
+    isPayable(current, now) &&
+    cartFingerprint(current.bill) === cartFingerprint(bill)
+  ) {
+    // The call that stored the order may have died before it extended the ref.
+    const done = await Promise.all([
+      claimKeyFor(context, purchase, current),
+      extendRef(context, record, current),
+    ]);
+    return done.every(Boolean) ? obtainLink(context, current, contentOf(purchase)) : undefined;
+  }
+  if (isFull(checkout)) throw refUnusable();
+  const holds = holdsFor(bill.lines, stockView, now);
+  if (!current) return addOrder(context, purchase, holds);
+
+  const closed = await closeOrder(context, current);
+  try {
+    // A concurrent call with this key may have been answered with that link since the key was read.
+    if (claim?.invoiceNumber === closed.invoiceNumber && isLinked(closed)) return closed;
+    if (closed.paidAt !== undefined) throw alreadyPaid(context);
+    return await addOrder(context, purchase, holds);
+  } finally {
+    // Last, so that no other buyer can take the units that the new order takes over.
+    await releaseHoldsNow(context, closed);
+  }
+}
+
+/** Asks the store, where it can be asked. A new count may include earlier sales, so the stock is then read again. */
+async function recheckStock(context: CheckoutContext, seen: Map<string, Stock>): Promise<Map<string, Stock>> {
+  const { merchant, log } = context;
+  const stored = new Map([...seen].flatMap(([id, { product }]) => (product ? [[id, product] as const] : [])));
+  const rechecked = await context.recheckPriceAndStock(merchant, stored, log);
+  if (rechecked === stored) return seen;
+  const isSameCount = [...stored].every(([id, product]) =>
+    isDeepStrictEqual(countsOf(product), countsOf(rechecked.get(id))),
+  );
+  if (!isSameCount) return readStock(context, merchant.merchantKey, [...seen.keys()]);
+  return new Map([...seen].map(([id, stock]) => [id, { ...stock, product: rechecked.get(id) }]));
 }
 
 /** Checks in a fixed order: idempotency key, ref, products and stock, order rules, amount. */
@@ -132,21 +180,29 @@ export async function linkForCart(context: CheckoutContext, request: LinkRequest
     const [claim, record, stored] = await Promise.all([
       readKeyClaim(context, request.idempotencyKey),
       readBuyerRecord(context.buyers, merchant.merchantKey, request.buyerRef),
-      readProducts(context.products, clock, merchant.merchantKey, productIds),
+      readStock(context, merchant.merchantKey, productIds),
     ]);
     const replay = await replayOf(context, request, claim);
     if (replay) return replay;
 
-    const ref = await requireFilledRef(context, record);
-    const [buyer] = await Promise.all([
-      context.cipher.open(ref.record, ref.sealed),
+    const [ref, holders] = await Promise.all([
+      openRef(context, requireFilledRef(context, record)),
+      readHolders(context, request.items, stored),
       round === 0 ? spendQuota(context, merchant, 'Writes', context.caller) : undefined,
     ]);
-    const products = round === 0 ? await context.recheckPriceAndStock(merchant, stored, context.log) : stored;
-    const { bill } = priceCart(merchant, products, { ...request, buyer }, clock.now());
+    const stock = round === 0 ? await recheckStock(context, stored) : stored;
+    const ownOrders = ref.checkout.orderIds;
+    const products = availableProducts(stock, clock.now(), ownOrders);
+    const { bill } = priceCart(merchant, products, { ...request, buyer: ref.buyer }, clock.now());
     checkAmount(bill, request.amount);
 
-    const order = await placeOrder(context, { request, ref, buyer, bill, claim });
+    const order = await placeOrder(context, {
+      request,
+      ref,
+      bill,
+      claim,
+      stockView: { stock, holders, ownOrders },
+    });
     if (isLinked(order)) return order;
   }
   const message = 'Another checkout with these details is under way, so please try again in a moment.';

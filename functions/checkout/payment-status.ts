@@ -1,13 +1,15 @@
-import { bucketOf, spendPayuCheck, spendQuota } from '../merchants/quota';
-import { closeOrder } from '../orders/close';
-import { isOpen, type Order } from '../orders/order';
+import { bucketOf, spendPayuCheck } from '../merchants/quota';
+import type { Order } from '../orders/order';
 import { wasJustChecked } from '../orders/schedule';
 import { settleOrder } from '../orders/settle';
 import { readOrder } from '../orders/store';
 import { ShopError } from '../platform/errors';
 import type { CheckoutContext } from './context';
 
-async function requireOrder({ orders, merchant }: CheckoutContext, invoiceNumber: string): Promise<Order> {
+export async function requireOrder(
+  { orders, merchant }: CheckoutContext,
+  invoiceNumber: string,
+): Promise<Order> {
   const order = await readOrder(orders, merchant.merchantKey, invoiceNumber.toUpperCase());
   if (!order)
     throw new ShopError('INVOICE_NOT_FOUND', 'This shop has no order with that number, so please check it.');
@@ -38,12 +40,4 @@ export async function checkOrder(
     if (isPaid && error instanceof ShopError) return order;
     throw error;
   }
-}
-
-/** An order that is already closed or paid comes back as it is. */
-export async function cancelOrder(context: CheckoutContext, invoiceNumber: string): Promise<Order> {
-  const order = await requireOrder(context, invoiceNumber);
-  if (!isOpen(order)) return order;
-  await spendQuota(context, context.merchant, 'Writes', context.caller);
-  return closeOrder(context, order);
 }

@@ -8,16 +8,21 @@ import { type HttpHandler, httpHandler, type Invocation, onLambda } from './lamb
 import { orderServices } from './wiring';
 
 export function createHandler(runtime: Runtime): HttpHandler {
-  const catalogReader = onFirstUse(async () =>
-    (await import('../catalog/reader')).createCatalogReader(runtime),
-  );
+  const products = openTable(runtime, 'products');
+  const catalogReader = onFirstUse(async () => {
+    const { createCatalogReader } = await import('../catalog/reader');
+    const { readAvailableProducts } = await import('../inventory/stock');
+    return createCatalogReader(runtime, (...args) =>
+      readAvailableProducts({ products, clock: runtime.clock }, ...args),
+    );
+  });
   const cipher = onFirstUse(async () => (await import('../buyers/cipher')).createBuyerCipher(runtime));
   const tokenCheck = onFirstUse(async () => (await import('../mcp/access-token')).createTokenCheck(runtime));
   let widgetHtml: string | undefined;
 
   const services: Omit<Endpoint, keyof Invocation> = {
     ...orderServices(runtime),
-    products: openTable(runtime, 'products'),
+    products,
     buyers: openTable(runtime, 'buyers'),
     recheckPriceAndStock: createPriceRecheck(runtime),
     catalogReader: {

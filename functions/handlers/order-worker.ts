@@ -11,6 +11,7 @@ export function createHandler(runtime: Runtime): QueueHandler {
   const services = {
     ...orderServices(runtime),
     buyers: openTable(runtime, 'buyers'),
+    products: openTable(runtime, 'products'),
     cipher: createBuyerCipher(runtime),
     fetch: createGuardedFetch(runtime),
   };

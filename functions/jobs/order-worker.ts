@@ -1,3 +1,5 @@
+import { updateStockFor } from '../checkout/order-stock';
+import type { InventoryDeps } from '../inventory/stock';
 import type { Merchant } from '../merchants/merchant';
 import { type QuotaDeps, spendPayuCheck } from '../merchants/quota';
 import type { Merchants } from '../merchants/store';
@@ -10,12 +12,12 @@ import { settleOrder } from '../orders/settle';
 import { changeOrder, readOrder } from '../orders/store';
 import { DAY } from '../platform/clock';
 import { ShopError } from '../platform/errors';
+import { completeCheckout } from './complete-checkout';
 import { reviewBuyerRecord } from './delete-buyer-details';
 import { deliverDueEvents } from './deliver-events';
 import type { DeliveryDeps } from './destination';
-import { spendRef } from './spend-ref';
 
-export interface WorkerDeps extends DeliveryDeps, QuotaDeps {
+export interface WorkerDeps extends DeliveryDeps, QuotaDeps, InventoryDeps {
   merchants: Merchants;
 }
 
@@ -55,8 +57,9 @@ export async function runOrderJob(worker: WorkerDeps, job: OrderJob): Promise<vo
   if (!merchant || !seen) return;
 
   // What needs nothing from PayU comes first, so that PayU being down delays no delivery.
-  let order = seen.paidAt !== undefined && !seen.refSpent ? await spendRef(deps, seen) : seen;
+  let order = await completeCheckout(deps, seen);
   order = await deliverDueEvents(deps, merchant, order);
+  order = await updateStockFor(deps, order);
   order = await remindIfUncollected(deps, order);
 
   const now = deps.clock.now();

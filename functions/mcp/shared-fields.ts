@@ -6,6 +6,7 @@ export const buyerRefField = z
   .min(1)
   .max(100)
   .describe('From requestBuyerDetails, or from the form.');
+export const checkoutIdField = z.string().trim().min(1).max(100).describe('From requestBuyerDetails.');
 export const invoiceNumberField = z.string().trim().min(1).max(100).describe('From createPaymentLink.');
 export const fulfillmentOptionField = z
   .string()

@@ -32,6 +32,11 @@ const fulfillmentOptionSchema = z.strictObject({
 export const quotasSchema = z.strictObject({
   merchantWrites: perMinute.describe('Calls a minute to the tools that store something, from all callers.'),
   callerWrites: perMinute.describe('The same, from one caller.'),
+  callerHolds: z
+    .int()
+    .positive()
+    .describe('Stock holds open at once for one caller. A link counts as one for every 20 units.'),
+  addressHolds: z.int().positive().describe('The same, for one network address.'),
   merchantPayuChecks: perMinute.describe('Status checks a minute that reach PayU, from all callers.'),
   callerPayuChecks: perMinute.describe('The same, from one caller.'),
 });

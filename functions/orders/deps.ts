@@ -39,7 +39,7 @@ export async function enqueueOrder(
     .catch(() => log.warn('Could not queue the order, which waits for the next tick', { invoiceNumber }));
 }
 
-/** Changes an order, and queues it if the change raised an event. */
+/** Changes an order, and queues it if the change raised an event or left stock held for an expired link. */
 export async function recordChange(
   deps: OrderDeps,
   seen: Order,
@@ -54,6 +54,6 @@ export async function recordChange(
   const paid = raised.find(({ type }) => type === 'order.paid');
   const { merchantKey, invoiceNumber } = order;
   if (paid) deps.log.count('OrdersPaid', { merchantKey, invoiceNumber, payuId: paid.payuId });
-  if (raised.length > 0) await enqueueOrder(deps, order);
+  if (raised.length > 0 || (order.holds && order.state === 'expired')) await enqueueOrder(deps, order);
   return order;
 }

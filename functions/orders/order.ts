@@ -1,3 +1,5 @@
+import type { Holds } from '../inventory/holds';
+import type { StockLine } from '../inventory/stock';
 import type { PayuAccount } from '../payu/gateway';
 import { sum } from '../platform/collections';
 import type { Due } from '../platform/due';
@@ -10,7 +12,12 @@ export const INVOICE_NUMBER_PATTERN = /^[A-Z0-9]{16}$/;
 export type OrderState = 'creating' | 'open' | 'paid' | 'expired' | 'cancelled' | 'refunded';
 
 export type AttentionReason =
-  'second_capture' | 'second_paid_order' | 'wrong_amount' | 'details_gone' | 'unverified_capture';
+  | 'second_capture'
+  | 'second_paid_order'
+  | 'wrong_amount'
+  | 'details_gone'
+  | 'unverified_capture'
+  | 'oversold';
 
 export interface Attempt {
   payuId: string;
@@ -67,7 +74,11 @@ export interface Order extends Versioned, Due {
   formatVersion: 2;
   merchantKey: string;
   invoiceNumber: string;
+  /** Absent from orders stored before there were checkouts. */
+  checkoutId?: string;
   buyerRef: string;
+  /** Of the conversation that asked for the link, where the host named one. */
+  sessionHash?: string;
   bill: Bill;
   payu: PayuAccount;
   /** The merchant's own limit on keeping buyer details, if it has set one. */
@@ -89,9 +100,15 @@ export interface Order extends Versioned, Due {
   attempts: Attempt[];
   paidAt?: number;
   payuId?: string;
+  /** The payment has been applied to the checkout, the ref and the stock. */
   refSpent?: true;
   refunds: Refund[];
   refundedAmount: number;
+
+  /** Until they are released or sold. */
+  holds?: Holds;
+  /** What it took from counted stock, until the stock records know that the merchant has the order. */
+  sales?: StockLine[];
 
   events: OrderEvent[];
   /** When the merchant's webhook first acknowledged `order.paid`. */

@@ -1,5 +1,5 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../platform/clock';
-import { hasUnsettledAttempt, isOpen, isUndelivered, type Order } from './order';
+import { collectedAt, hasUnsettledAttempt, isOpen, isUndelivered, type Order } from './order';
 
 /** How long a closed or paid order is still checked, for late payments and refunds. */
 const WATCH_MS = 30 * DAY;
@@ -57,6 +57,8 @@ export function nextDueAt(order: Order): number | undefined {
   const times = [
     order.nextCheckAt,
     order.refSpent ? undefined : order.paidAt,
+    order.holds && order.closedAt,
+    order.sales && collectedAt(order),
     isUndelivered(order) ? order.remindAt : undefined,
     ...order.events.flatMap(({ at, routed, deliveries }) =>
       routed ? Object.values(deliveries).map(({ nextAt }) => nextAt) : at,

@@ -8,8 +8,9 @@ export type Trigger =
   | 'captured'
   | 'captured_wrong_amount'
   | 'capture_unverified'
-  | 'ref_already_spent'
+  | 'checkout_already_paid'
   | 'details_missing'
+  | 'stock_missing'
   | 'partly_refunded'
   | 'fully_refunded';
 
@@ -35,8 +36,9 @@ const MOVES: Move[] = [
   { on: 'captured', from: PAID, attention: 'second_capture' },
   { on: 'captured_wrong_amount', from: [...UNPAID, ...PAID], attention: 'wrong_amount' },
   { on: 'capture_unverified', from: [...UNPAID, ...PAID], attention: 'unverified_capture' },
-  { on: 'ref_already_spent', from: PAID, attention: 'second_paid_order' },
+  { on: 'checkout_already_paid', from: PAID, attention: 'second_paid_order' },
   { on: 'details_missing', from: PAID, attention: 'details_gone' },
+  { on: 'stock_missing', from: PAID, attention: 'oversold' },
   { on: 'partly_refunded', from: ['paid'], announce: 'order.refunded' },
   { on: 'fully_refunded', from: ['paid'], to: 'refunded', announce: 'order.refunded' },
 ];

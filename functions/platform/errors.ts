@@ -21,7 +21,13 @@ export type ErrorCode = (typeof ERROR_CODES)[number];
 export interface ErrorFacts {
   expectedAmount?: number;
   /** Tells apart the causes that share a code. */
-  reason?: 'order_limits' | 'address_not_served' | 'payment_under_way' | 'already_paid';
+  reason?:
+    | 'order_limits'
+    | 'address_not_served'
+    | 'payment_under_way'
+    | 'already_paid'
+    | 'not_owner'
+    | 'too_many_holds';
   /** The argument at fault, as a dotted path. */
   field?: string;
   retryAfterSeconds?: number;

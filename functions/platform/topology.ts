@@ -213,7 +213,7 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
   'order-worker': {
     memoryMb: 512,
     timeoutSeconds: 60,
-    settings: [...COMMON, ...ORDER_CHECKS, ...BUYER_DETAILS, 'ALLOWED_PRIVATE_HOSTS'],
+    settings: [...COMMON, ...ORDER_CHECKS, ...BUYER_DETAILS, 'PRODUCTS_TABLE', 'ALLOWED_PRIVATE_HOSTS'],
     queue: 'orders',
   },
   ingest: {

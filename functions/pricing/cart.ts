@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Product, taxAndWeightOf } from '../catalog/product';
+import { sum } from '../platform/collections';
 import { ShopError } from '../platform/errors';
 
 export const MAX_CART_LINES = 50;
@@ -39,7 +40,14 @@ function merged(cart: Cart): Cart {
   return [...lines.values()];
 }
 
-function choose(item: CartItem, product: Product | undefined, field: string): ChosenItem {
+/** Variants with no count of their own share the product's, so the cart's earlier lines may have taken from it. */
+function sharedStockLeft({ id, variants, stockQuantity = Infinity }: Product, earlier: Cart): number {
+  const isShared = ({ productId, variantId }: CartItem): boolean =>
+    productId === id && variants.find((variant) => variant.id === variantId)?.stockQuantity === undefined;
+  return stockQuantity - sum(earlier.filter(isShared).map(({ quantity }) => quantity));
+}
+
+function choose(item: CartItem, product: Product | undefined, field: string, earlier: Cart): ChosenItem {
   if (!product) {
     throw new ShopError(
       'PRODUCT_NOT_FOUND',
@@ -68,7 +76,8 @@ function choose(item: CartItem, product: Product | undefined, field: string): Ch
     });
   }
 
-  const { inStock, stockQuantity = Infinity, price, sku } = variant ?? product;
+  const { inStock, price, sku } = variant ?? product;
+  const stockQuantity = variant?.stockQuantity ?? sharedStockLeft(product, earlier);
   const label = variant ? `"${product.name}" (${variant.name})` : `"${product.name}"`;
   if (!inStock || stockQuantity <= 0) {
     throw new ShopError('PRODUCT_OUT_OF_STOCK', `${label} is sold out, so please choose something else.`, {
@@ -94,10 +103,10 @@ function choose(item: CartItem, product: Product | undefined, field: string): Ch
 
 /** Finds each line's price in the products, and refuses what cannot be ordered. */
 export function chooseItems(cart: Cart, products: Map<string, Product>): ChosenItem[] {
-  return merged(cart).map((item) => {
+  return merged(cart).map((item, position, lines) => {
     const index = cart.findIndex(
       ({ productId, variantId }) => productId === item.productId && variantId === item.variantId,
     );
-    return choose(item, products.get(item.productId), `items.${index}`);
+    return choose(item, products.get(item.productId), `items.${index}`, lines.slice(0, position));
   });
 }

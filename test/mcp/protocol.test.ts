@@ -30,10 +30,10 @@ test('the instructions are written for the merchant, with the essentials first',
   expect(instructions).toMatch(/key shop.*INR.*feed.*updated regularly/);
 });
 
-test('every tool has a complete descriptor, and only the form is hidden from the model', () => {
-  expect(client.tools).toHaveLength(10);
+test("every tool has a complete descriptor, and only the widget's own are hidden from the model", () => {
+  expect(client.tools).toHaveLength(12);
   for (const { name, title, description, annotations, inputSchema, outputSchema, _meta } of client.tools) {
-    const hidden = name === 'submitBuyerDetails';
+    const hidden = name === 'submitBuyerDetails' || name === 'saveCart';
     expect([title, description, outputSchema.type]).toEqual([
       expect.any(String),
       expect.stringMatching(/^Use this/),
@@ -49,7 +49,8 @@ test('every tool has a complete descriptor, and only the form is hidden from the
       'openai/visibility': hidden ? 'private' : 'public',
       ui: { visibility: hidden ? ['app'] : ['model', 'app'] },
     });
-    const isTextOnly = /^(getPaymentLinkStatus|verifyPayment|getStoreInfo)$/.test(name);
+    const isTextOnly =
+      /^(getPaymentLinkStatus|verifyPayment|cancelPaymentLink|getCheckout|getStoreInfo)$/.test(name);
     const template = hidden || isTextOnly ? undefined : 'ui://widget/shop-v1.html';
     expect([_meta['openai/outputTemplate'], _meta.ui.resourceUri]).toEqual([template, template]);
   }

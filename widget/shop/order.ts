@@ -66,7 +66,8 @@ export async function checkOrder(shop: Shop, invoiceNumber: string): Promise<Ord
 
 /** Resolves to why the link may still be open, if it may. */
 export async function cancelOrder(shop: Shop, invoiceNumber: string): Promise<ToolFailure | undefined> {
-  const { failure } = await takeStatus(shop, await shop.host.call('cancelPaymentLink', { invoiceNumber }));
+  const request = { invoiceNumber, buyerRef: shop.state.basket.buyerRef };
+  const { failure } = await takeStatus(shop, await shop.host.call('cancelPaymentLink', request));
   shop.set({ notice: failure?.message });
   if (failure) await checkOrder(shop, invoiceNumber);
   return failure;

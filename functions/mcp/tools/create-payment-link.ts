@@ -25,7 +25,12 @@ export const createPaymentLink = defineTool({
       .max(255)
       .describe('A new UUID per purchase attempt; the same one only to retry it.'),
     description: freeText(255).optional().describe("Shown on PayU's page. No personal details."),
-    expiryMinutes: z.int().min(1).max(1440).default(30),
+    expiryMinutes: z
+      .int()
+      .min(1)
+      .max(1440)
+      .default(30)
+      .describe('A link that holds limited stock gets 30 at most.'),
     fulfillmentOptionId: fulfillmentOptionField.optional(),
   }),
   output: z.object({
@@ -33,6 +38,7 @@ export const createPaymentLink = defineTool({
     payUrl: z.string().describe('The link to give the buyer.'),
     invoiceNumber: z.string(),
     merchantTransactionId: z.string(),
+    checkoutId: z.string().optional(),
     amount: z.int(),
     currency: z.string(),
     expiresAt: z.string(),
@@ -61,6 +67,7 @@ export const createPaymentLink = defineTool({
         payUrl: url,
         invoiceNumber,
         merchantTransactionId: invoiceNumber,
+        checkoutId: order.checkoutId,
         amount: bill.total,
         currency: bill.currency,
         expiresAt: isoTime(expiresAt),

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { productAt, productSchema } from '../../catalog/product';
 import { MAX_QUERY_LENGTH } from '../../catalog/search/query';
 import { shortenProduct } from '../../catalog/shorten';
-import { readProducts } from '../../catalog/store';
 import { pageOfVariants, type VariantPage } from '../../catalog/variant-page';
+import { readAvailableProducts } from '../../inventory/stock';
 import { ShopError } from '../../platform/errors';
 import { freeText } from '../../platform/free-text';
 import { formatMoney } from '../../platform/money';
@@ -48,7 +48,9 @@ export const getProduct = defineTool({
   invoked: 'Opened the product',
 
   async run({ products, clock, merchant }, { productId, ...variantQuery }) {
-    const stored = (await readProducts(products, clock, merchant.merchantKey, [productId])).get(productId);
+    const stored = (await readAvailableProducts({ products, clock }, merchant.merchantKey, [productId])).get(
+      productId,
+    );
     if (!stored)
       throw new ShopError(
         'PRODUCT_NOT_FOUND',

@@ -1,11 +1,13 @@
 import { cancelPaymentLink } from './cancel-payment-link';
 import { createPaymentLink } from './create-payment-link';
+import { getCheckout } from './get-checkout';
 import { getPaymentLinkStatus } from './get-payment-link-status';
 import { getProduct } from './get-product';
 import { getStoreInfo } from './get-store-info';
 import { listProducts } from './list-products';
 import { quoteCart } from './quote-cart';
 import { requestBuyerDetails } from './request-buyer-details';
+import { saveCart } from './save-cart';
 import { submitBuyerDetails } from './submit-buyer-details';
 import { verifyPayment } from './verify-payment';
 
@@ -19,5 +21,7 @@ export const TOOLS = {
   getPaymentLinkStatus,
   verifyPayment,
   cancelPaymentLink,
+  getCheckout,
+  saveCart,
   getStoreInfo,
 };

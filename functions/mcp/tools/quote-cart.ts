@@ -1,21 +1,31 @@
 import * as z from 'zod';
 import type { BuyerDetails } from '../../buyers/details';
 import { readBuyerRecord } from '../../buyers/store';
-import { readProducts } from '../../catalog/store';
-import { requireFilledRef } from '../../checkout/buyer-ref';
+import { openRef, requireFilledRef } from '../../checkout/buyer-ref';
+import { type Checkout, readCheckout } from '../../checkout/store';
+import { availableProducts, readStock } from '../../inventory/stock';
 import { formatMoney } from '../../platform/money';
 import { billSchema } from '../../pricing/bill';
 import { cartSchema } from '../../pricing/cart';
 import { priceCart } from '../../pricing/price-cart';
 import { shippingOfferSchema } from '../../pricing/shipping';
 import { billText } from '../bill-text';
-import { buyerRefField, fulfillmentOptionField, nextStepField } from '../shared-fields';
+import { buyerRefField, checkoutIdField, fulfillmentOptionField, nextStepField } from '../shared-fields';
 import { defineTool, READS_THE_SHOP, type ToolContext } from '../tool';
 
-async function buyerOf(context: ToolContext, buyerRef: string): Promise<BuyerDetails> {
-  const found = await readBuyerRecord(context.buyers, context.merchant.merchantKey, buyerRef);
-  const { record, sealed } = await requireFilledRef(context, found);
-  return context.cipher.open(record, sealed);
+/** The buyer, and the checkout whose own holds must not count against it. */
+async function purchaseOf(
+  context: ToolContext,
+  buyerRef?: string,
+  checkoutId?: string,
+): Promise<{ buyer?: BuyerDetails; checkout?: Checkout }> {
+  const { merchantKey } = context.merchant;
+  if (buyerRef === undefined)
+    return { checkout: await readCheckout(context.orders, merchantKey, checkoutId) };
+  return openRef(
+    context,
+    requireFilledRef(context, await readBuyerRecord(context.buyers, merchantKey, buyerRef)),
+  );
 }
 
 export const quoteCart = defineTool({
@@ -26,6 +36,9 @@ export const quoteCart = defineTool({
   input: z.strictObject({
     items: cartSchema,
     buyerRef: buyerRefField.optional(),
+    checkoutId: checkoutIdField
+      .optional()
+      .describe('Without buyerRef, so that its own link does not count against stock.'),
     fulfillmentOptionId: fulfillmentOptionField.optional(),
   }),
   output: billSchema.extend({
@@ -36,17 +49,17 @@ export const quoteCart = defineTool({
   invoking: 'Adding up the cart…',
   invoked: 'Priced the cart',
 
-  async run(context, { buyerRef, ...request }) {
+  async run(context, { buyerRef, checkoutId, ...request }) {
     const { merchant, clock } = context;
-    const [buyer, products] = await Promise.all([
-      buyerRef === undefined ? undefined : buyerOf(context, buyerRef),
-      readProducts(
-        context.products,
-        clock,
+    const [{ buyer, checkout }, stock] = await Promise.all([
+      purchaseOf(context, buyerRef, checkoutId),
+      readStock(
+        context,
         merchant.merchantKey,
         request.items.map(({ productId }) => productId),
       ),
     ]);
+    const products = availableProducts(stock, clock.now(), checkout?.orderIds);
     const { bill, offers } = priceCart(merchant, products, { ...request, buyer }, clock.now());
 
     const nextStep = buyer

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { openBuyerForm } from '../../checkout/buyer-ref';
+import { openBuyerForm } from '../../checkout/start-checkout';
 import { freeText } from '../../platform/free-text';
 import { cartSchema } from '../../pricing/cart';
-import { nextStepField } from '../shared-fields';
+import { checkoutIdField, nextStepField } from '../shared-fields';
 import { defineTool } from '../tool';
 
 export const requestBuyerDetails = defineTool({
@@ -13,19 +13,26 @@ export const requestBuyerDetails = defineTool({
   input: z.strictObject({
     reason: freeText(200).optional().describe('One line shown above the form.'),
     items: cartSchema.optional(),
+    checkoutId: checkoutIdField.optional().describe('To change or renew the details of an unpaid checkout.'),
   }),
-  output: z.object({ formOpen: z.literal(true), buyerRef: z.string(), nextStep: nextStepField }),
+  output: z.object({
+    formOpen: z.literal(true),
+    buyerRef: z.string(),
+    checkoutId: z.string().optional().describe('Once there is a cart. For getCheckout.'),
+    nextStep: nextStepField,
+  }),
   annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
   invoking: 'Opening the form…',
   invoked: 'Opened the form',
 
-  async run(context, { reason, items }) {
-    const { buyerRef } = await openBuyerForm(context);
+  async run(context, { reason, ...request }) {
+    const { buyerRef, checkout } = await openBuyerForm(context, request);
+    const checkoutId = checkout.items.length > 0 ? checkout.checkoutId : undefined;
     const nextStep = 'Ask the buyer to fill in the form, then call quoteCart with this buyerRef.';
     return {
-      data: { formOpen: true as const, buyerRef, nextStep },
-      text: `The buyer form is open (buyerRef ${buyerRef}). ${nextStep} If no form shows, this app cannot take an order: do not collect the details in chat.`,
-      meta: { reason, items },
+      data: { formOpen: true as const, buyerRef, checkoutId, nextStep },
+      text: `The buyer form is open (buyerRef ${buyerRef}${checkoutId ? `, checkoutId ${checkoutId}` : ''}). ${nextStep} If no form shows, this app cannot take an order: do not collect the details in chat.`,
+      meta: { reason, items: request.items },
     };
   },
 });

@@ -1,0 +1,108 @@
+import { type BuyerRecord, isUsable, readBuyerRecord } from '../buyers/store';
+import { availableProducts, readStock } from '../inventory/stock';
+import { captures, isOpen, linkStatus, type Order, refundedOf } from '../orders/order';
+import { readOrder } from '../orders/store';
+import { ShopError } from '../platform/errors';
+import type { Bill } from '../pricing/bill';
+import { priceCart } from '../pricing/price-cart';
+import type { CheckoutContext } from './context';
+import { checkOrder } from './payment-status';
+import { type Checkout, checkoutIdOf, isCheckoutOpen } from './store';
+
+export const CHECKOUT_STATUSES = ['needs_details', 'ready', 'awaiting_payment', 'paid', 'closed'] as const;
+
+export interface CheckoutStatus {
+  status: (typeof CHECKOUT_STATUSES)[number];
+  /** The order that paid, or else the latest whose link was shown. */
+  order?: Order;
+  /** That order's while it is payable or paid, and otherwise the cart's at today's prices. */
+  bill?: Bill;
+  /** Why the cart cannot be priced. */
+  problem?: ShopError;
+  /** The ref, while it is filled and usable. */
+  record?: BuyerRecord;
+  paidTwice: boolean;
+  paidToEarlierAddress: boolean;
+}
+
+/** Asks PayU about an open link as a status poll does, but answers from the record if PayU cannot. */
+async function linkedOrders(context: CheckoutContext, { merchantKey, orderIds }: Checkout): Promise<Order[]> {
+  const orders = await Promise.all(orderIds.map((id) => readOrder(context.orders, merchantKey, id)));
+  const linked = orders.filter((order): order is Order => order?.paymentLink !== undefined);
+  return Promise.all(
+    linked.map(async (order) => {
+      if (!isOpen(order)) return order;
+      return checkOrder(context, order.invoiceNumber, 'poll').catch((error: unknown) => {
+        if (error instanceof ShopError) return order;
+        throw error;
+      });
+    }),
+  );
+}
+
+async function filledRecord(context: CheckoutContext, checkout: Checkout): Promise<BuyerRecord | undefined> {
+  const { merchantKey, buyerRef, checkoutId } = checkout;
+  const record =
+    buyerRef === undefined ? undefined : await readBuyerRecord(context.buyers, merchantKey, buyerRef);
+  const canBuy =
+    record?.details && isUsable(record, context.clock.now()) && checkoutIdOf(record) === checkoutId;
+  return canBuy ? record : undefined;
+}
+
+async function priceNow(
+  context: CheckoutContext,
+  checkout: Checkout,
+  record: BuyerRecord | undefined,
+): Promise<Pick<CheckoutStatus, 'bill' | 'problem'>> {
+  const { merchant, clock } = context;
+  const { items, fulfillmentOptionId, orderIds } = checkout;
+  if (items.length === 0) return {};
+  const [stock, buyer] = await Promise.all([
+    readStock(
+      context,
+      merchant.merchantKey,
+      items.map(({ productId }) => productId),
+    ),
+    record?.details && context.cipher.open(record, record.details),
+  ]);
+  try {
+    const products = availableProducts(stock, clock.now(), orderIds);
+    return { bill: priceCart(merchant, products, { items, fulfillmentOptionId, buyer }, clock.now()).bill };
+  } catch (error) {
+    if (error instanceof ShopError) return { problem: error };
+    throw error;
+  }
+}
+
+const paymentsKept = (order: Order): unknown[] =>
+  captures(order).filter(({ payuId, amount = 0 }) => refundedOf(order, payuId, ['succeeded']) < amount);
+
+export async function checkoutStatus(context: CheckoutContext, checkout: Checkout): Promise<CheckoutStatus> {
+  const [orders, record] = await Promise.all([
+    linkedOrders(context, checkout),
+    filledRecord(context, checkout),
+  ]);
+  const now = context.clock.now();
+  const paidOrders = orders
+    .filter(({ paidAt }) => paidAt !== undefined)
+    .sort(
+      (a, b) => Number(b.invoiceNumber === checkout.paidBy) - Number(a.invoiceNumber === checkout.paidBy),
+    );
+  const paid = paidOrders.find(({ state }) => state === 'paid') ?? paidOrders[0];
+  if (paid) {
+    return {
+      status: paid.state === 'paid' ? 'paid' : 'closed',
+      order: paid,
+      bill: paid.bill,
+      paidTwice: orders.flatMap(paymentsKept).length > 1,
+      paidToEarlierAddress: paid.state === 'paid' && paid.buyerRef !== checkout.buyerRef,
+    };
+  }
+
+  const order = orders.at(-1);
+  const unpaid = { order, record, paidTwice: false, paidToEarlierAddress: false };
+  if (order && linkStatus(order, now) === 'pending')
+    return { ...unpaid, status: 'awaiting_payment', bill: order.bill };
+  const status = !isCheckoutOpen(checkout, now) ? 'closed' : record ? 'ready' : 'needs_details';
+  return { ...unpaid, status, ...(await priceNow(context, checkout, record)) };
+}

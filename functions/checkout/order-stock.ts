@@ -1,0 +1,76 @@
+import { checkHoldLimits, holdersOf, readHolderPool } from '../inventory/hold-limits';
+import { releaseHolds, type StockView, takeHolds } from '../inventory/holds';
+import { recordReceipt } from '../inventory/sales';
+import { type InventoryDeps, type Stock, stockLinesOf } from '../inventory/stock';
+import type { OrderDeps } from '../orders/deps';
+import { collectedAt, isOpen, type Order } from '../orders/order';
+import { changeOrder } from '../orders/store';
+import { ShopError } from '../platform/errors';
+import type { Pool } from '../platform/pool';
+import type { Cart } from '../pricing/cart';
+import type { CheckoutContext } from './context';
+
+/** What this caller and its address hold already. A cart with no counted item needs no look. */
+export function readHolders(
+  context: CheckoutContext,
+  items: Cart,
+  stock: Map<string, Stock>,
+): Promise<Pool[]> {
+  const { merchant, caller, sourceIp, sessionHash } = context;
+  const isCounted = stockLinesOf(items, stock).length > 0;
+  const quotas = { ...context.quotas, ...merchant.quotas };
+  const holders = isCounted ? holdersOf(quotas, sourceIp, caller === sourceIp ? sessionHash : caller) : [];
+  return Promise.all(holders.map((holder) => readHolderPool(context.products, merchant.merchantKey, holder)));
+}
+
+/** What a new order for this cart must hold. It refuses a caller that may hold no more. */
+export function holdsFor(items: Cart, { stock, holders, ownOrders }: StockView, now: number): Order['holds'] {
+  const lines = stockLinesOf(items, stock);
+  if (lines.length === 0) return undefined;
+  checkHoldLimits(holders, lines, ownOrders, now);
+  return { lines, holders: holders.map(({ sk }) => sk) };
+}
+
+/** For the holder of the order's lease, who releases the holds if this throws. */
+export async function holdStock(context: CheckoutContext, order: Order, view: StockView): Promise<void> {
+  const [short] = await takeHolds(context, order, view);
+  if (!short) return;
+  const { lines } = order.bill;
+  const index = lines.findIndex(
+    ({ productId, variantId }) => productId === short.productId && (!short.pool || variantId === short.pool),
+  );
+  const outcome =
+    short.units > 1 ? 'sold out in that quantity, so please order fewer or' : 'sold out, so please';
+  throw new ShopError(
+    'PRODUCT_OUT_OF_STOCK',
+    `"${lines[index]?.name}" has just ${outcome} choose something else.`,
+    {
+      field: `items.${index}`,
+    },
+  );
+}
+
+/** Releases a dead link's holds, and notes that the merchant has a paid order. The order is due until it is done. */
+export async function updateStockFor(deps: OrderDeps & InventoryDeps, seen: Order): Promise<Order> {
+  const { paidAt, sales } = seen;
+  if (seen.holds && paidAt === undefined && !isOpen(seen)) {
+    await releaseHolds(deps, seen);
+    return (await changeOrder(deps.orders, seen, (order) => order.holds && { ...order, holds: undefined }))
+      .order;
+  }
+  const received = collectedAt(seen);
+  if (!sales || paidAt === undefined || received === undefined) return seen;
+  await recordReceipt(deps, { ...seen, paidAt }, sales, received);
+  return (await changeOrder(deps.orders, seen, (order) => order.sales && { ...order, sales: undefined }))
+    .order;
+}
+
+/** Puts the units back on sale before the caller is answered. If it fails, the order worker does it. */
+export async function releaseHoldsNow(context: CheckoutContext, closed: Order): Promise<void> {
+  if (closed.paidAt !== undefined) return;
+  await updateStockFor(context, closed).catch(() =>
+    context.log.warn('Could not release the holds, which wait for the next tick', {
+      invoiceNumber: closed.invoiceNumber,
+    }),
+  );
+}

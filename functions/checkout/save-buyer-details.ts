@@ -1,0 +1,171 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type BuyerDetails, compactPostalCode, isInCountry } from '../buyers/details';
+import {
+  type BuyerRecord,
+  changeBuyerRecord,
+  isUsable,
+  newBuyerRecord,
+  readBuyerRecord,
+  REF_LIFE_MS,
+  withReviewDueAt,
+} from '../buyers/store';
+import { spendQuota } from '../merchants/quota';
+import { closeOrder } from '../orders/close';
+import type { Order } from '../orders/order';
+import { ShopError } from '../platform/errors';
+import { insertItem } from '../platform/versioned';
+import { alreadyPaid, refUnusable, unpaidCurrentOrder } from './buyer-ref';
+import type { CheckoutContext } from './context';
+import { releaseHoldsNow } from './order-stock';
+import {
+  changeCheckout,
+  type Checkout,
+  checkoutIdOf,
+  checkoutOfRef,
+  hasSameOrders,
+  isCheckoutOpen,
+  newCheckout,
+  noteConversation,
+  readCheckout,
+} from './store';
+
+const MAX_ROUNDS = 5;
+
+interface Target {
+  checkout: Checkout;
+  /** The ref that the caller named, unless it is of no use to this checkout. */
+  given?: BuyerRecord;
+}
+
+function checkAddress({ merchant }: CheckoutContext, { address }: BuyerDetails): void {
+  if (!address && merchant.fulfillment.addressRequired) {
+    throw new ShopError('INVALID_INPUT', 'This shop needs a delivery address, so please add one.', {
+      field: 'address',
+    });
+  }
+  if (address && isInCountry(address, 'IN') && !/^[1-9]\d{5}$/.test(compactPostalCode(address.postalCode))) {
+    throw new ShopError('INVALID_INPUT', 'A PIN code has six digits, so please check it.', {
+      field: 'address.postalCode',
+    });
+  }
+}
+
+async function readRef(
+  context: CheckoutContext,
+  buyerRef: string | undefined,
+): Promise<BuyerRecord | undefined> {
+  return buyerRef === undefined
+    ? undefined
+    : readBuyerRecord(context.buyers, context.merchant.merchantKey, buyerRef);
+}
+
+/** A named checkout comes first, since it outlives its refs. */
+async function findTarget(context: CheckoutContext, buyerRef?: string, checkoutId?: string): Promise<Target> {
+  const { merchant, clock } = context;
+  const [given, named] = await Promise.all([
+    readRef(context, buyerRef),
+    readCheckout(context.orders, merchant.merchantKey, checkoutId),
+  ]);
+  if (named && isCheckoutOpen(named, clock.now())) {
+    const isOfUse =
+      given && isUsable(given, clock.now()) && (!given.details || given.buyerRef === named.buyerRef);
+    return { checkout: named, given: isOfUse ? given : undefined };
+  }
+  if (buyerRef === undefined) return { checkout: newCheckout(merchant.merchantKey, clock.now()) };
+  if (!given) throw refUnusable();
+  return { checkout: await checkoutOfRef(context, given), given };
+}
+
+async function filled(
+  { cipher, clock, sessionHash }: CheckoutContext,
+  record: BuyerRecord,
+  { checkoutId }: Checkout,
+  details: BuyerDetails,
+): Promise<BuyerRecord> {
+  const usableUntil = clock.now() + REF_LIFE_MS;
+  const sealed = await cipher.seal(record, details);
+  return withReviewDueAt(
+    { ...record, checkoutId, details: sealed, filledIn: sessionHash, usableUntil },
+    usableUntil,
+  );
+}
+
+/** Makes `buyerRef` the checkout's, once the link that would ship to the old address is dead. False on a lost race. */
+async function switchRef(
+  context: CheckoutContext,
+  { checkout: seen, current, old }: { checkout: Checkout; current?: Order; old?: BuyerRecord },
+  buyerRef: string,
+): Promise<boolean> {
+  if (current) {
+    const closed = await closeOrder(context, current);
+    if (closed.paidAt !== undefined) throw alreadyPaid(context);
+    await releaseHoldsNow(context, closed);
+  }
+  const checkout = await changeCheckout(context, seen, (each) =>
+    hasSameOrders(each, seen) && each.buyerRef === seen.buyerRef ? { ...each, buyerRef } : undefined,
+  );
+  if (checkout.buyerRef !== buyerRef) return false;
+  if (old && checkoutIdOf(old) === seen.checkoutId) {
+    await changeBuyerRecord(context.buyers, old, (record) =>
+      withReviewDueAt({ ...record, voided: true }, context.clock.now()),
+    );
+  }
+  return true;
+}
+
+/** Undefined if the checkout or the ref changed meanwhile, and the caller should look again. */
+async function fillOrReplace(
+  context: CheckoutContext,
+  { checkout, given }: Target,
+  details: BuyerDetails,
+): Promise<BuyerRecord | undefined> {
+  const { buyers, cipher, clock, merchant } = context;
+  const isGivenCurrent = given !== undefined && given.buyerRef === checkout.buyerRef;
+  const [current, old] = await Promise.all([
+    unpaidCurrentOrder(context, checkout),
+    isGivenCurrent ? given : readRef(context, checkout.buyerRef),
+  ]);
+  // A repeat whose reply was lost names the ref that it has already replaced.
+  const isRepeat = given?.details && old?.details && isUsable(old, clock.now());
+  if (isRepeat && old.details && isDeepStrictEqual(await cipher.open(old, old.details), details)) return old;
+  if (given && (!isUsable(given, clock.now()) || (given.details && !isGivenCurrent))) throw refUnusable();
+  await Promise.all([
+    spendQuota(context, merchant, 'Writes', context.caller),
+    noteConversation(context, checkout),
+  ]);
+
+  if (given && !given.details) {
+    if (!isGivenCurrent && !(await switchRef(context, { checkout, current, old }, given.buyerRef)))
+      return undefined;
+    const next = await filled(context, given, checkout, details);
+    const { item, changed } = await changeBuyerRecord(buyers, given, ({ version }) =>
+      version === given.version ? next : undefined,
+    );
+    return changed ? item : undefined;
+  }
+  // Details are never overwritten, so that a leaked ref cannot redirect a parcel. A widget's session may not be
+  // the model's, so a ref that replaces none is bound to none.
+  const owner = { checkoutId: checkout.checkoutId, sessionHash: given?.sessionHash };
+  const record = await filled(
+    context,
+    newBuyerRecord(merchant.merchantKey, clock.now(), owner),
+    checkout,
+    details,
+  );
+  await insertItem(buyers, record);
+  return (await switchRef(context, { checkout, current, old }, record.buyerRef)) ? record : undefined;
+}
+
+/** Returns the ref that holds these details, which is a new one unless the given ref was empty or the same. */
+export async function saveBuyerDetails(
+  context: CheckoutContext,
+  details: BuyerDetails,
+  { buyerRef, checkoutId }: { buyerRef?: string; checkoutId?: string },
+): Promise<BuyerRecord> {
+  checkAddress(context, details);
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const saved = await fillOrReplace(context, await findTarget(context, buyerRef, checkoutId), details);
+    if (saved) return saved;
+  }
+  throw refUnusable();
+}

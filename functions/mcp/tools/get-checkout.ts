@@ -1,0 +1,112 @@
+import * as z from 'zod';
+import { sellerContact } from '../../checkout/buyer-ref';
+import { CHECKOUT_STATUSES, type CheckoutStatus, checkoutStatus } from '../../checkout/checkout-status';
+import { findCheckout } from '../../checkout/store';
+import { payUrl } from '../../merchants/urls';
+import { attemptStatus, isPayable, linkStatus } from '../../orders/order';
+import { isoTime } from '../../platform/clock';
+import { ShopError } from '../../platform/errors';
+import { formatMoney } from '../../platform/money';
+import { cartSchema } from '../../pricing/cart';
+import { linkStatusSchema, nextStepFor, orderStatusSchema } from '../order-status';
+import { buyerRefField, checkoutIdField, nextStepField } from '../shared-fields';
+import { defineTool, type ToolContext } from '../tool';
+
+function nextStepOf(context: ToolContext, found: CheckoutStatus): string {
+  const { status, order, problem } = found;
+  const contact = `Tell the buyer so, and to contact ${sellerContact(context)}.`;
+  if (found.paidTwice)
+    return `The buyer paid twice, and the seller has been asked to refund one payment. ${contact}`;
+  if (found.paidToEarlierAddress)
+    return `An earlier link was paid, so the order goes to the address given before the change. ${contact}`;
+  if (order && (status === 'awaiting_payment' || order.paidAt !== undefined))
+    return nextStepFor(order, context.clock.now());
+  if (status === 'closed') return 'This checkout has expired. Start a new one with requestBuyerDetails.';
+  if (problem) return problem.message;
+  return status === 'ready'
+    ? 'Call quoteCart with the buyerRef, read back the cart and total, and wait for a yes.'
+    : 'The buyer has yet to fill in the form. To open it again, call requestBuyerDetails with this checkoutId.';
+}
+
+export const getCheckout = defineTool({
+  name: 'getCheckout',
+  title: 'Check the checkout',
+  description:
+    'Use this to see where a purchase stands, across changes of cart and address: whether it needs details, awaits payment or is paid.',
+  input: z.strictObject({
+    checkoutId: checkoutIdField.optional().describe("Leave out for this conversation's latest."),
+    buyerRef: buyerRefField.optional(),
+  }),
+  output: z.object({
+    checkoutId: z.string(),
+    status: z.enum(CHECKOUT_STATUSES),
+    items: z.array(cartSchema.element),
+    fulfillmentOptionId: z.string().optional(),
+    total: z
+      .int()
+      .optional()
+      .describe("The link's, or else the cart's. Absent if the cart cannot be priced."),
+    currency: z.string(),
+    problem: z.string().optional().describe('Why the cart cannot be priced.'),
+    invoiceNumber: z.string().optional(),
+    linkStatus: linkStatusSchema.optional(),
+    attempt: orderStatusSchema.shape.attempt,
+    paidTwice: z.literal(true).optional(),
+    paidToEarlierAddress: z.literal(true).optional(),
+    buyerRef: z
+      .string()
+      .optional()
+      .describe('For the conversation that filled it, or a caller that gave it.'),
+    payUrl: z.string().optional().describe('With buyerRef, while the link can be paid.'),
+    expiresAt: z.string().optional(),
+    nextStep: nextStepField,
+  }),
+  annotations: { readOnlyHint: true, destructiveHint: false, openWorldHint: true },
+  invoking: 'Checking the checkout…',
+  invoked: 'Checked the checkout',
+  textOnly: true,
+  whileSuspended: true,
+
+  async run(context, input) {
+    const { merchant, sessionHash, clock } = context;
+    if (input.checkoutId === undefined && !sessionHash)
+      throw new ShopError('INVALID_INPUT', '"checkoutId" is required.', { field: 'checkoutId' });
+    const checkout = await findCheckout(context, merchant.merchantKey, input.checkoutId);
+    if (!checkout)
+      throw new ShopError('INVOICE_NOT_FOUND', 'This shop has no such checkout, so please start a new one.');
+
+    const found = await checkoutStatus(context, checkout);
+    const { status, order, bill, record } = found;
+    const now = clock.now();
+    // Anyone with the id can put in another address, so nobody is led to pay for one that they did not type.
+    const isOwnRef =
+      record && (record.buyerRef === input.buyerRef || (sessionHash && record.filledIn === sessionHash));
+    const canPay = isOwnRef && order?.buyerRef === record.buyerRef && isPayable(order, now);
+    const nextStep = nextStepOf(context, found);
+    const facts = [order && `order ${order.invoiceNumber}`, bill && formatMoney(bill.total, bill.currency)];
+    return {
+      data: {
+        ...checkout,
+        status,
+        total: bill?.total,
+        currency: bill?.currency ?? merchant.currency.toUpperCase(),
+        problem: found.problem?.message,
+        ...(order && {
+          invoiceNumber: order.invoiceNumber,
+          linkStatus: linkStatus(order, now),
+          attempt: attemptStatus(order),
+        }),
+        paidTwice: found.paidTwice || undefined,
+        paidToEarlierAddress: found.paidToEarlierAddress || undefined,
+        buyerRef: isOwnRef ? record.buyerRef : undefined,
+        ...(canPay && {
+          payUrl: payUrl(merchant, context.publicUrl, order.invoiceNumber),
+          expiresAt: isoTime(order.expiresAt),
+        }),
+        nextStep,
+      },
+      text: `${[`Checkout ${checkout.checkoutId}: ${status}`, ...facts].filter(Boolean).join(', ')}. ${nextStep}`,
+      meta: { bill },
+    };
+  },
+});

@@ -1,0 +1,258 @@
+import { HOUR, MINUTE } from '../../functions/platform/clock';
+import { later, shopperAt } from '../support/shopper';
+import { startTestStack } from '../support/stack';
+
+const feedOf = ({ jam = 3, price = 100, nuts = 1 } = {}) =>
+  `id,name,price,stock\ntea,Tea,100,\n${jam === null ? '' : `jam,Jam,${price},${jam}\n`}nuts,Nuts,100,${nuts}\n`;
+const cart = (productId, quantity = 1, variantId = undefined) => [{ productId, variantId, quantity }];
+const NO_WEBHOOK = { handoff: { webhookUrl: undefined } };
+
+let stack;
+beforeAll(async () => (stack = await startTestStack({ demo: false })));
+afterEach(() => stack.payu.reset());
+afterAll(() => stack.stop());
+
+async function newShop(counts, file = {}, feed = feedOf(counts)) {
+  const merchant = await stack.addMerchant(file, { feed });
+  const shopper = await shopperAt(stack, merchant.merchantKey, cart('jam'));
+  const product = async (productId) => (await shopper.ask('getProduct', { productId })).product;
+  return {
+    ...shopper,
+    product,
+    left: async (productId = 'jam') => (await product(productId)).stockQuantity,
+    push: (counts) => stack.loadFeed(merchant, feedOf(counts)),
+    cli: (...args) => stack.cli([...args, '--merchant', merchant.merchantKey]),
+    /** Every product costs ₹100, so this needs no quote. */
+    argsFor: async (items, buyerRef) => ({
+      items,
+      buyerRef: buyerRef ?? (await shopper.fillForm()),
+      amount: items.reduce((total, { quantity }) => total + 10000 * quantity, 0),
+      idempotencyKey: crypto.randomUUID(),
+    }),
+    async create(items, { buyerRef, meta } = {}) {
+      return shopper.ask('createPaymentLink', await this.argsFor(items, buyerRef), meta);
+    },
+  };
+}
+
+async function payLate({ invoiceNumber }) {
+  await stack.payu.pay(invoiceNumber, { force: true });
+  await stack.idle();
+}
+
+describe('a link', () => {
+  // RACE=500,100 runs a larger race.
+  const [buyers, units] = (process.env.RACE ?? '200,50').split(',').map(Number);
+  test(`goes to exactly ${units} of ${buyers} buyers racing for ${units} units`, async () => {
+    const shop = await newShop({ jam: units });
+    const requests = [];
+    while (requests.length < buyers) requests.push(await shop.argsFor(cart('jam')));
+    const answers = await Promise.all(requests.map((args) => shop.ask('createPaymentLink', args)));
+    const refusals = answers.filter(({ paymentLink }) => !paymentLink);
+    expect(refusals).toMatchObject(
+      Array(buyers - units).fill({
+        errorCode: 'PRODUCT_OUT_OF_STOCK',
+        message: expect.stringContaining('sold out'),
+      }),
+    );
+    expect(stack.payu.links(shop.merchantKey)).toHaveLength(units);
+  }, 120_000);
+
+  test('holds its units at every door, for at most 30 minutes', async () => {
+    const shop = await newShop();
+    const link = await shop.order({ items: cart('jam', 3), expiryMinutes: 600 });
+    expect(Date.parse(link.expiresAt) - stack.clock.now()).toBeLessThanOrEqual(30 * MINUTE);
+    expect(await shop.product('jam')).toMatchObject({ inStock: false, stockQuantity: 0 });
+    expect((await shop.ask('listProducts', { searchQuery: 'jam' })).products).toMatchObject([
+      { inStock: false },
+    ]);
+    expect(await shop.ask('quoteCart', { items: cart('jam') })).toMatchObject({
+      errorCode: 'PRODUCT_OUT_OF_STOCK',
+    });
+    const untracked = await shop.order({ items: cart('tea'), expiryMinutes: 600 });
+    expect(Date.parse(untracked.expiresAt) - stack.clock.now()).toBeGreaterThan(9 * HOUR);
+  });
+
+  test.each([
+    ['a cancel', (shop, { invoiceNumber }) => shop.ask('cancelPaymentLink', { invoiceNumber })],
+    ['a new address', (shop, { args }) => shop.fillForm({ firstName: 'Other', buyerRef: args.buyerRef })],
+    ['another cart', (shop, { args }) => shop.create(cart('nuts'), args)],
+    ['the sweeper finding it expired', () => later(stack, 30 * MINUTE)],
+    ['its expiry, with no sweeper', () => stack.clock.advance(33 * MINUTE)],
+  ])('gives its units back after %s', async (_, end) => {
+    const shop = await newShop();
+    await end(shop, await shop.order({ items: cart('jam', 3) }));
+    expect(await shop.left()).toBe(3);
+  });
+
+  test('holds all of a cart or none, when carts race', async () => {
+    const shop = await newShop({ jam: 9 });
+    const requests = await Promise.all(
+      [1, 2, 3].map(() => shop.argsFor([...cart('jam', 2), ...cart('nuts')])),
+    );
+    const answers = await Promise.all(requests.map((args) => shop.ask('createPaymentLink', args)));
+    expect(answers.filter(({ paymentLink }) => !paymentLink)).toMatchObject(
+      Array(2).fill({ field: 'items.1' }),
+    );
+    expect([await shop.left(), await shop.left('nuts')]).toEqual([7, 0]);
+  });
+
+  test('holds nothing while PayU cannot make it, and holds once on the retry', async () => {
+    const shop = await newShop();
+    const args = await shop.argsFor(cart('jam', 2));
+    stack.payu.fail('createLink', 'http500', { times: Infinity });
+    expect(await shop.ask('createPaymentLink', args)).toMatchObject({ errorCode: 'PAYU_API_ERROR' });
+    expect(await shop.left()).toBe(3);
+    stack.payu.reset();
+    await Promise.all([1, 2, 3].map(() => shop.ask('createPaymentLink', args)));
+    expect(await shop.left()).toBe(1);
+  });
+
+  test('never blocks its own checkout', async () => {
+    const shop = await newShop();
+    const { args, checkoutId, paymentLink } = await shop.order({ items: cart('jam', 2) });
+    expect(await shop.create(cart('jam', 2), args)).toMatchObject({ paymentLink });
+    for (const own of [{ buyerRef: args.buyerRef }, { checkoutId }])
+      expect(await shop.ask('quoteCart', { items: cart('jam', 3), ...own })).toMatchObject({ total: 30000 });
+    expect(await shop.create(cart('jam', 3), args)).toMatchObject({ amount: 30000 });
+    expect(await shop.left()).toBe(0);
+  });
+
+  test('takes from one pool for variants that share a count', async () => {
+    const variations = ['S', 'M'].map(
+      (size, index) => `${index + 2},variation,,Cap ${size},1,100,1,,id:1,Size,${size}`,
+    );
+    const feed = `ID,Type,SKU,Name,Published,Regular price,In stock?,Stock,Parent,Attribute 1 name,Attribute 1 value(s)
+1,variable,,Cap,1,,1,3,,Size,"S, M"\n${variations.join('\n').replaceAll(',1,,id', ',1,parent,id')}\n`;
+    const shop = await newShop({}, {}, feed);
+    const [small, medium] = (await shop.product('1')).variants.map(
+      ({ id }) =>
+        (quantity) =>
+          cart('1', quantity, id),
+    );
+    expect(await shop.ask('quoteCart', { items: [...small(2), ...medium(2)] })).toMatchObject({
+      errorCode: 'PRODUCT_OUT_OF_STOCK',
+    });
+    await shop.order({ items: [...small(2), ...medium(1)] });
+    expect(await shop.product('1')).toMatchObject({
+      inStock: false,
+      variants: Array(2).fill({ inStock: false }),
+    });
+  });
+});
+
+describe('the holds of one caller and one address', () => {
+  test('are bounded, and a paid or cancelled link makes room', async () => {
+    const shop = await newShop({ jam: 99 }, { quotas: { callerHolds: 2, addressHolds: 3 } });
+    const as = (subject, items = cart('jam')) => shop.create(items, { meta: { 'openai/subject': subject } });
+    const outcomes = [await as('a'), await as('a'), await as('a'), await as('b'), await as('c')];
+    expect(outcomes.map(({ reason = 'ok' }) => reason).join(' ')).toBe(
+      'ok ok too_many_holds ok too_many_holds',
+    );
+    expect(await as('a', cart('tea'))).toHaveProperty('paymentLink');
+    expect(await shop.left()).toBe(96);
+
+    await payLate(outcomes[0]);
+    await shop.ask('cancelPaymentLink', { invoiceNumber: outcomes[1].invoiceNumber });
+    expect(await as('a', cart('jam', 41))).toMatchObject({
+      message: expect.stringContaining('at most 40 units'),
+    });
+    expect(await as('a', cart('jam', 40))).toHaveProperty('paymentLink');
+  });
+
+  test('are bounded when they race', async () => {
+    const shop = await newShop({ jam: 99 }, { quotas: { addressHolds: 3 } });
+    const requests = await Promise.all(Array.from({ length: 8 }, () => shop.argsFor(cart('jam'))));
+    const answers = await Promise.all(requests.map((args) => shop.ask('createPaymentLink', args)));
+    expect(answers.filter(({ reason }) => reason === 'too_many_holds')).toHaveLength(5);
+    expect(await shop.left()).toBe(96);
+  });
+});
+
+describe('a sale', () => {
+  test('is subtracted until the count changes after the merchant has the order', async () => {
+    const shop = await newShop({ jam: 10 });
+    await shop.paidOrder({ items: cart('jam', 4) });
+    await later(stack, HOUR);
+    const leftAfter = async (counts) => (await shop.push(counts)) && shop.left();
+    expect(await leftAfter({ jam: 10 })).toBe(6);
+    expect(await leftAfter({ jam: 10, price: 120, nuts: 5 })).toBe(6);
+    await shop.push({ jam: null });
+    expect(await leftAfter({ jam: 10 })).toBe(6);
+    expect(await leftAfter({ jam: 6 })).toBe(6);
+    expect(await leftAfter({ jam: 10, price: 130 })).toBe(10);
+  });
+
+  test('stays subtracted from a count that changed before the merchant had the order', async () => {
+    const shop = await newShop({ jam: 10 });
+    stack.endpoint.behave(shop.merchantKey, 503);
+    await shop.paidOrder({ items: cart('jam', 4) });
+    await shop.push({ jam: 9 });
+    stack.endpoint.behave(shop.merchantKey, 'ok');
+    await later(stack, 5 * MINUTE);
+    await shop.push({ jam: 9, price: 120 });
+    expect(await shop.left()).toBe(5);
+    await shop.push({ jam: 4 });
+    expect(await shop.left()).toBe(4);
+  });
+
+  test('is forgotten by `catalog recount`, which leaves holds alone', async () => {
+    const shop = await newShop({ jam: 10 }, NO_WEBHOOK);
+    await shop.paidOrder({ items: [...cart('jam', 4), ...cart('nuts')] });
+    await shop.order();
+    expect((await shop.cli('catalog', 'recount', 'nuts')).stdout).toContain('Nuts');
+    expect([await shop.left(), await shop.left('nuts')]).toEqual([5, 1]);
+    expect(JSON.parse((await shop.cli('catalog', 'recount', '--json')).stdout)).toEqual({
+      restored: [{ productId: 'jam', name: 'Jam', units: 4 }],
+    });
+    expect(await shop.left()).toBe(9);
+    expect((await shop.cli('catalog', 'recount', 'jelly')).stderr).toContain('jelly');
+  });
+
+  test("keeps a best-seller's record small and its count exact, also while orders wait", async () => {
+    const shop = await newShop({ jam: 100 });
+    const attributes = async () =>
+      Object.keys(
+        (await stack.scan('products')).find(({ pk }) => pk.startsWith(`${shop.merchantKey}#stock#`)),
+      ).length;
+    const buyerRefs = await Promise.all(Array.from({ length: 24 }, () => shop.fillForm()));
+    stack.endpoint.behave(shop.merchantKey, 503);
+    for (const buyerRef of buyerRefs)
+      await stack.payu.pay((await shop.create(cart('jam'), { buyerRef })).invoiceNumber);
+    await stack.idle();
+    stack.clock.advance(11 * MINUTE);
+    await shop.paidOrder();
+    expect(await attributes()).toBeLessThan(8);
+    expect(await shop.left()).toBe(75);
+
+    stack.endpoint.behave(shop.merchantKey, 'ok');
+    await later(stack, MINUTE);
+    stack.clock.advance(HOUR);
+    await shop.paidOrder();
+    expect(await attributes()).toBeLessThan(12);
+    expect(await shop.left()).toBe(74);
+    await shop.push({ jam: 74 });
+    expect(await shop.left()).toBe(74);
+  });
+});
+
+describe('a late payment', () => {
+  const PAID = ['order.paid'];
+  const OVERSOLD = [...PAID, 'order.needs_attention:oversold'];
+
+  test.each([
+    ['its units are still there', () => undefined, PAID],
+    ['another link holds them', (shop) => shop.order({ items: cart('jam', 2) }), OVERSOLD],
+    ['they are sold', (shop) => shop.paidOrder({ items: cart('jam', 2) }), OVERSOLD],
+    ['the item is withdrawn', (shop) => shop.push({ jam: null }), OVERSOLD],
+    ['its own next link holds them', (shop, { args }) => shop.create(cart('jam', 3), args), PAID],
+  ])('pays its order when %s', async (_, meanwhile, events) => {
+    const shop = await newShop();
+    const link = await shop.order({ items: cart('jam', 2) });
+    await shop.ask('cancelPaymentLink', { invoiceNumber: link.invoiceNumber });
+    await meanwhile(shop, link);
+    await payLate(link);
+    expect(shop.heard(link)).toEqual(events);
+    if (events === PAID) expect(await shop.left()).toBe(1);
+  });
+});
