@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
 import { unmarshall } from '@aws-sdk/util-dynamodb';
 import dynalite from 'dynalite';
 import { DUE_INDEX } from '../../functions/platform/topology';
@@ -16,7 +17,16 @@ export const jsonReply = (statusCode, body) => ({
   body: Buffer.from(JSON.stringify(body)),
 });
 
-/** The local stack's stand-ins with no socket in front, and a history of every order and buyer item. */
+// The sweeper's queries of empty shards are two fifths of all calls, and most of a call's cost is inside the SDK.
+// So those skip the SDK, though not their delay or their faults.
+const { send: sendThroughSdk } = DynamoDBDocumentClient.prototype;
+DynamoDBDocumentClient.prototype.send = function (command, ...rest) {
+  return (
+    this.config.requestHandler.queryEmptyShard(command.input) ?? sendThroughSdk.call(this, command, ...rest)
+  );
+};
+
+/** The local stack's stand-ins with no socket in front, and a history of every order, buyer and stock item. */
 export function createAws(timeline, { indexLagMs, onWrite }) {
   const [dynamodb] = dynalite({ createTableMs: 0 }).listeners('request');
   const sqs = createSqs(timeline, ENDPOINT);
@@ -27,6 +37,10 @@ export function createAws(timeline, { indexLagMs, onWrite }) {
   };
   /** Table name, then pk, then each version with its time. A deletion is a version with no item. */
   const history = { [resourceName('orders')]: new Map(), [resourceName('buyers')]: new Map() };
+
+  const stockHistory = new Map();
+  /** Replies by request, since the merchant does not change once it is set up. */
+  const merchantReads = new Map();
 
   const itemsAt = (table, time) =>
     [...history[table].values()].flatMap((versions) => versions.findLast(({ at }) => at <= time)?.item ?? []);
@@ -40,11 +54,14 @@ export function createAws(timeline, { indexLagMs, onWrite }) {
     onWrite(versions.at(-1)?.item, item);
   }
 
+  const dueIn = (table, time, values) =>
+    itemsAt(table, time).filter(
+      ({ dueShard, dueAt }) => dueShard === values[':shard'] && dueAt <= values[':now'],
+    );
+
   /** Answers from the past, as an index that lags does. */
   function queryDueIndex({ TableName, ExpressionAttributeValues: values }) {
-    const due = itemsAt(TableName, timeline.now() - indexLagMs()).filter(
-      ({ dueShard, dueAt }) => dueShard === Number(values[':shard'].N) && dueAt <= Number(values[':now'].N),
-    );
+    const due = dueIn(TableName, timeline.now() - indexLagMs(), unmarshall(values));
     return jsonReply(200, { Items: due.map(({ pk }) => ({ pk: { S: pk } })) });
   }
 
@@ -62,16 +79,32 @@ export function createAws(timeline, { indexLagMs, onWrite }) {
     });
   }
 
+  async function rememberStock({ headers }, { TableName, Key }) {
+    const request = { headers: { ...headers, 'x-amz-target': 'DynamoDB_20120810.GetItem' } };
+    const { body } = await askDynalite(request, Buffer.from(JSON.stringify({ TableName, Key })));
+    const version = { at: timeline.now(), item: unmarshall(JSON.parse(body.toString()).Item) };
+    stockHistory.set(Key.sk.S, [...(stockHistory.get(Key.sk.S) ?? []), version]);
+  }
+
   /** Reads an SDK request, and returns its name and a function that carries it out. */
   function prepare(request) {
     const [service, action] = request.headers['x-amz-target'].split('.');
     const body = Buffer.concat([request.body]);
     const input = JSON.parse(body.toString());
+    const kind = (input.Item ?? input.Key)?.pk.S.split('#')[1];
     async function run() {
       if (input.IndexName === DUE_INDEX.name) return queryDueIndex(input);
+      if (input.TableName === resourceName('merchants') && /^(Scan|GetItem)$/.test(action)) {
+        const key = body.toString();
+        if (!merchantReads.has(key)) merchantReads.set(key, await askDynalite(request, body));
+        return { ...merchantReads.get(key) };
+      }
+      if (input.TableName === resourceName('merchants')) merchantReads.clear();
       if (!services[service]) {
         const reply = await askDynalite(request, body);
         if (reply.statusCode === 200 && /^(Put|Delete)Item$/.test(action)) remember(input);
+        if (reply.statusCode === 200 && action === 'UpdateItem' && kind === 'stock')
+          await rememberStock(request, input);
         return reply;
       }
       try {
@@ -80,7 +113,6 @@ export function createAws(timeline, { indexLagMs, onWrite }) {
         return jsonReply(400, { __type: error.type, message: error.message });
       }
     }
-    const kind = (input.Item ?? input.Key)?.pk.S.split('#')[1];
     return { site: [action, kind].filter(Boolean).join(' '), isDynamo: !services[service], run };
   }
 
@@ -91,7 +123,18 @@ export function createAws(timeline, { indexLagMs, onWrite }) {
       endpoint: ENDPOINT,
       region: 'ap-south-1',
       credentials: { accessKeyId: 'simulation', secretAccessKey: 'simulation' },
-      requestHandler: { handle: async (request) => ({ response: await send(prepare(request)) }) },
+      requestHandler: {
+        handle: async (request) => ({ response: await send(prepare(request)) }),
+        queryEmptyShard({ IndexName, TableName, ExpressionAttributeValues: values }) {
+          if (IndexName !== DUE_INDEX.name || dueIn(TableName, timeline.now(), values).length > 0)
+            return undefined;
+          const run = async () => ({ Items: dueIn(TableName, timeline.now() - indexLagMs(), values) });
+          return send({ site: 'Query', isDynamo: true, run }).then((reply) => {
+            if (!reply.Items) throw new Error('The query was refused.');
+            return reply;
+          });
+        },
+      },
       // Signing is most of a call's cost, and no stand-in checks a signature.
       signer: {
         async sign(request) {
@@ -119,6 +162,7 @@ export function createAws(timeline, { indexLagMs, onWrite }) {
     clientOptions,
     orders: () => itemsAt(resourceName('orders'), Infinity),
     refHistories: () => [...history[resourceName('buyers')].values()],
+    stockHistories: () => [...stockHistory.values()],
     nextDueAt: () =>
       Math.min(
         ...Object.keys(history).flatMap((table) =>

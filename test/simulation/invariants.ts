@@ -10,7 +10,7 @@ const DELETION_SLACK_MS = 30 * MINUTE;
 const total = (items) => items.reduce((sum, { amount }) => sum + amount, 0);
 
 /** Run after every call to PayU. A create that lands after its caller gave up counts once a buyer has seen it. */
-export function* onePayableLinkPerRef({ aws, payu, lateLinks }, seen) {
+export function* onePayableLinkPerPurchase({ aws, payu, lateLinks }, seen) {
   const refOf = new Map(aws.orders().map(({ invoiceNumber, buyerRef }) => [invoiceNumber, buyerRef]));
   const isKnown = ({ invoiceNumber }) =>
     !lateLinks.has(invoiceNumber) || seen.links.some((link) => link.invoiceNumber === invoiceNumber);
@@ -19,7 +19,8 @@ export function* onePayableLinkPerRef({ aws, payu, lateLinks }, seen) {
     .filter((link) => link.payable && isKnown(link))
     .map(({ invoiceNumber }) => refOf.get(invoiceNumber));
   if (refs.includes(undefined)) yield 'PayU has a link for an order that was never stored.';
-  if (new Set(refs).size < refs.length) yield 'A ref has two payable links.';
+  if (new Set(refs.map((ref) => seen.purchases.get(ref))).size < refs.length)
+    yield 'A purchase has two payable links.';
 }
 
 function* moneyAgrees(order, captures, events) {
@@ -59,12 +60,13 @@ function* moneyAgrees(order, captures, events) {
 function* parcelCanBeSent(world, seen, order, captures, events) {
   const first = events.find(({ type }) => type === 'order.paid');
   if (!first) return;
-  const { capturedAt } = captures.find(({ payuId }) => payuId === order.payuId);
+  const { createdAt: startedAt, capturedAt } = captures.find(({ payuId }) => payuId === order.payuId);
   const typed = seen.details.get(order.buyerRef);
-  if (first.data.buyer && typed && !isDeepStrictEqual(first.data.buyer, typed))
+  if (first.data.buyer && !isDeepStrictEqual(first.data.buyer, typed))
     yield "An order carries another ref's details.";
-  if (!first.data.buyer && capturedAt < (order.closedAt ?? order.expiresAt) + 12 * HOUR)
-    yield 'A timely payment lost its address.';
+  // Details go a day after a link closes. Only a payment that is begun later still can find them gone.
+  if (!first.data.buyer && startedAt < (order.closedAt ?? order.expiresAt) + DAY)
+    yield 'A payment lost its address.';
   if (!first.data.buyer && !events.some(({ data }) => data.reason === 'details_gone'))
     yield 'A lost address was not raised.';
 
@@ -85,9 +87,13 @@ function detailsLimit(order, events, deletedAt) {
   return acknowledged ? acknowledged.receivedAt + DAY : order.paidAt + RETENTION_DAYS * DAY;
 }
 
-function* detailsAreDeleted({ aws, payu, received, timeline, verifiesFrom }) {
-  const wasAttempted = (order) =>
-    payu.attempts().some(({ invoiceNumber }) => invoiceNumber === order.invoiceNumber);
+function* detailsAreDeleted({ aws, payu, received, timeline, verifiesFrom }, seen) {
+  const attemptsOn = (order) =>
+    payu.attempts().filter(({ invoiceNumber }) => invoiceNumber === order.invoiceNumber);
+  const wasAttempted = (order) => attemptsOn(order).length > 0;
+  // An old attempt is asked about every six hours, and the details are reviewed every hour.
+  const pendingUntil = (order) =>
+    Math.max(0, ...attemptsOn(order).map(({ payuId }) => (seen.pendingUntil.get(payuId) ?? 0) + 7 * HOUR));
   for (const versions of aws.refHistories()) {
     const record = versions.findLast(({ item }) => item).item;
     if (!record.details) continue;
@@ -97,6 +103,7 @@ function* detailsAreDeleted({ aws, payu, received, timeline, verifiesFrom }) {
       record.usableUntil,
       // Details wait for PayU's word on an attempt, which by then is asked for hourly, and may meet faults.
       orders.some(wasAttempted) ? verifiesFrom + 4 * HOUR : 0,
+      ...orders.map(pendingUntil),
       ...orders.map((order) => detailsLimit(order, received, deletedAt)),
     );
     if (deletedAt > limit + DELETION_SLACK_MS)
@@ -116,12 +123,15 @@ export function* finalViolations(world, seen) {
     yield* moneyAgrees(order, captures, events);
     yield* parcelCanBeSent(world, seen, order, captures, events);
   }
-  for (const paidOnRef of new Set(orders.map(({ buyerRef }) => buyerRef))) {
-    const paid = orders.filter(({ buyerRef, paidAt }) => buyerRef === paidOnRef && paidAt);
-    const raised = paid.filter(({ events }) =>
-      events.some(({ reason }) => /second_paid_order|details_gone/.test(reason)),
+  for (const purchase of new Set(seen.purchases.values())) {
+    const paid = orders.filter(({ buyerRef, paidAt }) => seen.purchases.get(buyerRef) === purchase && paidAt);
+    const raised = paid.filter(({ invoiceNumber }) =>
+      world.received.some(
+        ({ data }) => data.invoiceNumber === invoiceNumber && data.reason === 'second_paid_order',
+      ),
     );
-    if (paid.length - raised.length > 1) yield 'A second paid order on one ref was not raised.';
+    if (raised.length !== Math.max(0, paid.length - 1))
+      yield `A purchase was paid ${paid.length} times, and ${raised.length} were raised as a second payment.`;
   }
-  yield* detailsAreDeleted(world);
+  yield* detailsAreDeleted(world, seen);
 }

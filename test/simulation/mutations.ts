@@ -22,6 +22,26 @@ export const MUTATIONS = {
     cut: 'retentionDeadline(deps, order, now)',
     put: 'detailsNeededUntil(order)',
   },
+  hold: {
+    file: 'functions/checkout/obtain-link.ts',
+    cut: 'await holdStock(context, leased, content.stockView);',
+    put: '',
+  },
+  'room-check': {
+    file: 'functions/platform/pool.ts',
+    cut: 'add?.room !== undefined',
+    put: 'false',
+  },
+  'paid-once-guard': {
+    file: 'functions/jobs/complete-checkout.ts',
+    cut: '(each.paidBy ? undefined : { ...each, paidBy: invoiceNumber })',
+    put: '({ ...each, paidBy: invoiceNumber })',
+  },
+  'cancel-before-new-address': {
+    file: 'functions/checkout/save-buyer-details.ts',
+    cut: 'await closeOrder(context, current)',
+    put: 'current',
+  },
   'cancel-before-replace': {
     file: 'functions/checkout/payment-link.ts',
     cut: 'await closeOrder(context, current)',

@@ -1,13 +1,33 @@
 // Runs in a process of its own: plays the seeds that it is given, and reports to its parent.
 import crypto from 'node:crypto';
 import { syncBuiltinESMExports } from 'node:module';
-import { DAY } from '../../functions/platform/clock';
-import { finalViolations, onePayableLinkPerRef } from './invariants';
+import { DAY, MINUTE, SECOND } from '../../functions/platform/clock';
+import { finalViolations, onePayableLinkPerPurchase } from './invariants';
+import { COUNTED } from './merchant';
 import { createRandom } from './random';
 import { createShopper } from './shopper';
+import { stockViolations } from './stock-invariants';
 import { createWorld } from './world';
 
 const RUN_MS = 8 * DAY;
+
+/** One buyer, or a few who race for one item and return to it, while the merchant sends its feed again. */
+function trade(world, seen) {
+  const { random, timeline, merchant } = world;
+  for (let feeds = random.between(0, 3); feeds > 0; feeds--) {
+    const recounted = random.chance(0.5);
+    timeline.after(random.between(1, random.pick([MINUTE, 10 * MINUTE])), () =>
+      merchant.sendFeed({ recounted }),
+    );
+  }
+  const shop = (name, plan) => createShopper(world, seen, name).shop(plan);
+  if (random.chance(0.7)) return shop('only', { moves: random.between(1, 5) });
+
+  const cart = [{ productId: COUNTED[0], quantity: random.between(1, 2) }];
+  const atTheStart = timeline.sleep(20 * SECOND);
+  const names = ['first', 'second', 'third'].slice(0, random.between(2, 3));
+  return Promise.all(names.map((name) => shop(name, { cart, atTheStart, moves: random.between(0, 2) })));
+}
 
 async function play(seed) {
   const [calls, faults] = [{}, []];
@@ -19,16 +39,18 @@ async function play(seed) {
   // up: dynalite draws an id for each request, and waiting for its tables takes a varying number of them.
   crypto.randomBytes = createRandom(-seed).bytes;
   syncBuiltinESMExports();
-  const { seen, shop } = createShopper(world);
-  world.afterPayuCall = () => world.violations.push(...onePayableLinkPerRef(world, seen));
+  /** What the buyers saw: the details and the purchase behind each ref, and each answered request for a link. */
+  const seen = { details: new Map(), purchases: new Map(), pendingUntil: new Map(), links: [] };
+  world.afterPayuCall = () => world.violations.push(...onePayableLinkPerPurchase(world, seen));
 
   let hasLeft = false;
-  void shop().then(() => (hasLeft = true));
+  void trade(world, seen).then(() => (hasLeft = true));
   await world.timeline.runUntil(world.timeline.now() + RUN_MS);
   const violations = [
     ...world.violations,
     ...finalViolations(world, seen),
-    ...(hasLeft ? [] : ['The buyer is still waiting.']),
+    ...stockViolations(world, seen),
+    ...(hasLeft ? [] : ['A buyer is still waiting.']),
   ];
   const orders = world.aws.orders();
   return {

@@ -1,16 +1,19 @@
 import { HOUR, MINUTE, SECOND } from '../../functions/platform/clock';
 import { isPayable, refundable } from '../../local/payu/ledger';
-import { PRICES } from './world';
+import { COUNTED, PRICES, SIZES } from './merchant';
 
 const PASSING_ERRORS = ['NO_ANSWER', 'INTERNAL_ERROR', 'PAYU_API_ERROR'];
 
 /** An impatient buyer and their assistant, with the bank and the merchant's dashboard behind them. */
-export function createShopper(world) {
-  const { timeline, random, payu, callTool, violations } = world;
-  /** What the buyer saw: the details behind each ref, and each answered request for a link. */
-  const seen = { details: new Map(), links: [] };
-  let buyerRef;
-  let cart = { productId: 'tea', quantity: 1 };
+export function createShopper(world, seen, name) {
+  const { timeline, random, payu, violations } = world;
+  const session = random.chance(0.3) ? name : undefined;
+  const callTool = (tool, args) => world.callTool(tool, args, session);
+  /** This buyer's answered requests for a link. */
+  const links = [];
+  let buyerRef, checkoutId, items;
+  /** Stands for what the buyer means to pay for once, through any number of refs and links. */
+  let purchase = {};
   let serial = 0;
 
   async function persist(tool, args) {
@@ -23,37 +26,44 @@ export function createShopper(world) {
 
   async function fillForm() {
     const address = {
-      line1: `Private Road ${++serial}`,
+      line1: `Private Road ${name} ${++serial}`,
       city: 'Pune',
       state: 'MH',
       postalCode: '411001',
       country: 'IN',
     };
     const details = { firstName: 'Private', email: 'buyer@shop.example', phone: '9876543210', address };
-    const given = buyerRef ?? (await persist('requestBuyerDetails', {})).buyerRef;
-    const answer = await persist('submitBuyerDetails', { ...details, buyerRef: given });
-    if (answer.buyerRef) seen.details.set((buyerRef = answer.buyerRef), details);
-    else if (answer.errorCode === 'BUYER_REF_INVALID') buyerRef = undefined;
+    const mine = purchase;
+    const form = buyerRef ? { buyerRef } : await persist('requestBuyerDetails', { items, checkoutId });
+    if (!form.buyerRef || mine !== purchase) return;
+    // The form opens in another checkout once the one that it named is paid, or if it named none.
+    if (form.checkoutId && form.checkoutId !== checkoutId) [checkoutId, purchase] = [form.checkoutId, {}];
+    const filledFor = purchase;
+    const answer = await persist('submitBuyerDetails', { ...details, buyerRef: form.buyerRef });
+    if (answer.buyerRef) seen.details.set(answer.buyerRef, details);
+    if (answer.buyerRef) seen.purchases.set(answer.buyerRef, filledFor);
+    if (filledFor === purchase && (answer.buyerRef || answer.errorCode === 'BUYER_REF_INVALID'))
+      buyerRef = answer.buyerRef;
   }
 
   async function askForLink(args) {
     const answer = await persist('createPaymentLink', args);
-    const earlier = seen.links.find((link) => link.args === args);
-    if (answer.paymentLink) seen.links.push({ args, ...answer });
+    const earlier = links.find((link) => link.args === args);
+    if (answer.paymentLink) for (const list of [links, seen.links]) list.push({ args, ...answer });
     if (earlier && earlier.paymentLink !== (answer.paymentLink ?? earlier.paymentLink))
       violations.push('One key gave two links.');
     return answer;
   }
 
   function newRequest() {
-    const expiryMinutes = payu.switches.minimumExpiryMinutes + random.pick([2, 2, 2, 5, 30]);
-    const amount = PRICES[cart.productId] * cart.quantity;
+    const expiryMinutes = payu.switches.minimumExpiryMinutes + random.pick([2, 2, 2, 5, 40]);
+    const amount = items.reduce((total, { productId, quantity }) => total + PRICES[productId] * quantity, 0);
     return {
-      items: [cart],
+      items,
       buyerRef: buyerRef ?? 'br_none',
       amount,
       expiryMinutes,
-      idempotencyKey: `key-${++serial}`,
+      idempotencyKey: `${name}-${++serial}`,
     };
   }
 
@@ -62,7 +72,10 @@ export function createShopper(world) {
 
   function followUp(attempt) {
     const { payuId } = attempt;
-    if (['pending', 'auth', 'in progress'].includes(attempt.state) && random.chance(0.95)) {
+    const isPending = ['pending', 'auth', 'in progress'].includes(attempt.state);
+    if (isPending) seen.pendingUntil.set(payuId, Infinity);
+    else if (seen.pendingUntil.get(payuId) === Infinity) seen.pendingUntil.set(payuId, timeline.now());
+    if (isPending && random.chance(0.95)) {
       const outcome = random.pick(['success', 'success', 'failure']);
       atPayu(random.between(SECOND, random.pick([MINUTE, HOUR, 30 * HOUR])), async () =>
         followUp(await payu.settle(payuId, { outcome })),
@@ -109,8 +122,18 @@ export function createShopper(world) {
       violations.push('verifyPayment said success with no capture of the right amount.');
   }
 
+  function drawCart() {
+    const line = (productId) => ({
+      productId,
+      variantId: productId === 'cap' ? random.pick(SIZES) : undefined,
+      quantity: random.pick([1, 1, 2, 3]),
+    });
+    const productId = random.pick([...COUNTED, 'tea']);
+    return [line(productId), ...(random.chance(0.2) ? [line('cap')] : [])];
+  }
+
   function changeCart() {
-    cart = { productId: random.chance(0.15) ? 'jam' : 'tea', quantity: random.between(1, 3) };
+    items = drawCart();
     return askForLink(newRequest());
   }
 
@@ -123,47 +146,53 @@ export function createShopper(world) {
     ]);
   }
 
+  const changeAddress = () => fillForm().then(() => askForLink(newRequest()));
+
   /** The old link's page is still open in another tab. */
-  async function payOldAndNew() {
-    const old = seen.links.at(-1);
-    await changeCart();
-    pay(seen.links.at(-1), false);
+  async function payOldAndNew(change) {
+    const old = links.at(-1);
+    await change();
+    pay(links.at(-1), false);
     pay(old, true);
   }
 
   const MOVES = [
-    () => pay(seen.links.at(-1), false),
-    () => pay(seen.links.at(-1), false),
-    () => pay(seen.links.at(-1), false),
-    () => pay(random.pick(seen.links), true),
-    () => pay(random.pick(seen.links), true),
-    () => verify(random.pick(seen.links)),
-    () => callTool('getPaymentLinkStatus', { invoiceNumber: seen.links.at(-1).invoiceNumber }),
-    () => callTool('cancelPaymentLink', { invoiceNumber: seen.links.at(-1).invoiceNumber }),
-    () => fillForm().then(() => askForLink(newRequest())),
+    () => pay(links.at(-1), false),
+    () => pay(links.at(-1), false),
+    () => pay(links.at(-1), false),
+    () => pay(random.pick(links), true),
+    () => pay(random.pick(links), true),
+    () => verify(random.pick(links)),
+    () => callTool('getPaymentLinkStatus', { invoiceNumber: links.at(-1).invoiceNumber }),
+    () => callTool('cancelPaymentLink', { invoiceNumber: links.at(-1).invoiceNumber }),
+    () => callTool('getCheckout', { checkoutId }),
+    changeAddress,
     () => askForLink(newRequest()),
     changeCart,
     askSeveralTimesAtOnce,
-    payOldAndNew,
+    () => payOldAndNew(changeCart),
+    () => payOldAndNew(changeAddress),
   ];
 
-  async function shop() {
-    await fillForm();
-    await (random.chance(0.4) ? askSeveralTimesAtOnce() : changeCart());
-    for (let moves = random.between(1, 5); moves > 0; moves--) {
-      const move = seen.links.length > 0 ? random.pick(MOVES)() : changeCart();
+  /** `atTheStart` resolves when all the buyers are to ask for their first links. */
+  async function shop({ cart, atTheStart, moves }) {
+    items = cart ?? drawCart();
+    await Promise.all([fillForm(), atTheStart]);
+    await (random.chance(0.4) ? askSeveralTimesAtOnce() : askForLink(newRequest()));
+    for (let left = moves; left > 0; left--) {
+      const move = links.length > 0 ? random.pick(MOVES)() : changeCart();
       // Often the next move starts while this one is still running.
       if (random.chance(0.5)) await move;
       await timeline.sleep(random.between(1, random.pick([SECOND, 10 * SECOND, 4 * MINUTE])));
     }
-    if (seen.links.length > 0 && random.chance(0.8)) pay(seen.links.at(-1), false);
+    if (links.length > 0 && random.chance(0.8)) pay(links.at(-1), false);
     await timeline.sleep(random.between(MINUTE, 20 * HOUR));
-    for (const args of new Set(seen.links.map((link) => link.args))) {
+    for (const args of new Set(links.map((link) => link.args))) {
       const { errorCode } = await askForLink(args);
       if (errorCode && !PASSING_ERRORS.includes(errorCode))
         violations.push(`A replayed key was answered with ${errorCode}.`);
     }
   }
 
-  return { seen, shop };
+  return { shop };
 }

@@ -27,6 +27,9 @@ test.each([
   ['idempotency-claim', 'replayed key'],
   ['sweeper', 'captures and 0 are recorded'],
   ['cancel-before-replace', 'two payable links'],
+  ['cancel-before-new-address', 'two payable links'],
+  ['paid-once-guard', 'raised as a second payment'],
+  ['hold', 'found its units gone'],
 ])('without the %s, the simulation fails', async (safeguard, violation) => {
   expect(await simulate('--seeds', '100', '--without', safeguard, '--until', violation)).toEqual({
     code: 1,

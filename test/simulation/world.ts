@@ -1,8 +1,5 @@
-import { PutCommand } from '@aws-sdk/lib-dynamodb';
-import { productKey } from '../../functions/catalog/store';
 import { parseMerchant } from '../../functions/merchants/merchant';
 import { DAY, HOUR, MINUTE, SECOND, systemClock } from '../../functions/platform/clock';
-import { openTable } from '../../functions/platform/table';
 import { FUNCTIONS, QUEUES, TABLES } from '../../functions/platform/topology';
 import { KEY_ARN } from '../../local/aws/kms';
 import { queueUrl, resourceName } from '../../local/aws/names';
@@ -14,9 +11,9 @@ import { stageSettings } from '../../local/settings';
 import { createAws, ENDPOINT } from './aws';
 import { FAULTS } from './faults';
 import { createLambda } from './lambda';
+import { createMerchant } from './merchant';
 import { createTimeline } from './timeline';
 
-export const PRICES = { tea: 20000, jam: 7495 };
 export const RETENTION_DAYS = 4;
 const WEBHOOK_URL = `${ENDPOINT}/merchant`;
 const CREDENTIALS = { clientId: 'client', clientSecret: 'client-secret', salt: 'salt' };
@@ -36,7 +33,7 @@ const env = {
   BUYER_KEY_ID: KEY_ARN,
 };
 
-async function openShop(aws) {
+async function openShop(aws, world) {
   const runtime = { env, aws: aws.clientOptions(({ run }) => run()), clock: systemClock };
   await createMissingTables(runtime.aws);
   const merchant = parseMerchant({
@@ -47,14 +44,13 @@ async function openShop(aws) {
     payu: { environment: 'sandbox', merchantId: '1' },
     catalog: { source: { kind: 'feed', channel: 'push' } },
     handoff: { webhookUrl: WEBHOOK_URL, retentionDays: RETENTION_DAYS },
+    quotas: world.random.chance(0.3) ? { addressHolds: 2 } : undefined,
   });
   const webhookSecrets = [{ secret: `whsec_${'a'.repeat(32)}` }];
   await storeMerchant(runtime, merchant, { payments: { payu: { sandbox: CREDENTIALS }, webhookSecrets } });
-  const { client, name: TableName } = openTable(runtime, 'products');
-  for (const [id, price] of Object.entries(PRICES)) {
-    const product = JSON.stringify({ id, name: id, price, currency: 'inr', inStock: true, variants: [] });
-    await client.send(new PutCommand({ TableName, Item: { ...productKey('shop', id), product } }));
-  }
+  const seller = createMerchant(world, runtime);
+  await seller.sendFeed({ recounted: false });
+  return seller;
 }
 
 function httpEvent(method, target, headers, body) {
@@ -109,7 +105,7 @@ export async function createWorld(random, { onFault, onCall }) {
       scheduleTick();
     },
   });
-  await openShop(aws);
+  const merchant = await openShop(aws, world);
 
   const payu = createPayuSimulator({
     clock: timeline,
@@ -187,12 +183,12 @@ export async function createWorld(random, { onFault, onCall }) {
     });
   }
 
-  async function callTool(name, args) {
+  async function callTool(name, args, session) {
     const body = JSON.stringify({
       jsonrpc: '2.0',
       id: 1,
       method: 'tools/call',
-      params: { name, arguments: args },
+      params: { name, arguments: args, _meta: { 'openai/session': session } },
     });
     const reply = await invoke(
       'mcp',
@@ -205,6 +201,7 @@ export async function createWorld(random, { onFault, onCall }) {
   return Object.assign(world, {
     aws,
     payu,
+    merchant,
     callTool,
     openPage: (url) => invoke('pages', httpEvent('GET', url, {})),
   });

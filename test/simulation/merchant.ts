@@ -1,0 +1,57 @@
+import { readItems } from '../../functions/catalog/store';
+import { productItem, writeUnlessNewer } from '../../functions/ingestion/sync/items';
+import { withCountTimes } from '../../functions/inventory/counts';
+import { openTable } from '../../functions/platform/table';
+
+export const PRICES = { tea: 20000, jam: 7495, cap: 30000 };
+/** Tea is untracked, jam is counted, and the cap's sizes share one count. */
+export const COUNTED = ['jam', 'cap'];
+export const SIZES = ['S', 'M'];
+
+export const unitsOf = (lines, productId) =>
+  lines.reduce((units, line) => units + (line.productId === productId ? line.quantity : 0), 0);
+
+/** A merchant who never restocks. Its feed is written as a sync writes one, but with no file and no faults. */
+export function createMerchant({ timeline, random, received }, runtime) {
+  const products = openTable(runtime, 'products');
+  const stocked = Object.fromEntries(COUNTED.map((id) => [id, random.pick([1, 2, 3, 5, 12])]));
+  const counts = { ...stocked };
+  let edition = 0;
+
+  function productOf([id, price]) {
+    const inStock = counts[id] !== 0;
+    const variants = id === 'cap' ? SIZES.map((size) => ({ id: size, name: size, price, inStock })) : [];
+    const description = `Edition ${edition}`;
+    return {
+      id,
+      name: id,
+      description,
+      price,
+      currency: 'inr',
+      inStock,
+      stockQuantity: counts[id],
+      variants,
+    };
+  }
+
+  /** With `recounted`, the counts are lowered by every order that the merchant has had. Otherwise only text changes. */
+  async function sendFeed({ recounted }) {
+    const orders = new Map(
+      received.filter(({ type }) => type === 'order.paid').map(({ data }) => [data.invoiceNumber, data]),
+    );
+    const lines = [...orders.values()].flatMap((order) => order.lines);
+    for (const id of recounted ? COUNTED : []) counts[id] = Math.max(0, stocked[id] - unitsOf(lines, id));
+    edition += 1;
+    const items = Object.entries(PRICES)
+      .map(productOf)
+      .map((product) => productItem('shop', product.id, JSON.stringify(product), timeline.now() - 1));
+    const stored = await readItems(
+      products,
+      timeline,
+      items.map(({ pk, sk }) => ({ pk, sk })),
+    );
+    await writeUnlessNewer(products, withCountTimes(items, stored));
+  }
+
+  return { stocked, sendFeed };
+}
