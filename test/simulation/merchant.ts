@@ -1,6 +1,6 @@
 import { readItems } from '../../functions/catalog/store';
+import { withCountTimes } from '../../functions/ingestion/sync/count-times';
 import { productItem, writeUnlessNewer } from '../../functions/ingestion/sync/items';
-import { withCountTimes } from '../../functions/inventory/counts';
 import { openTable } from '../../functions/platform/table';
 
 export const PRICES = { tea: 20000, jam: 7495, cap: 30000 };

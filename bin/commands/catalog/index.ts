@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { confirmCommand } from './confirm';
 import { previewCommand } from './preview';
 import { pushCommand } from './push';
+import { recountCommand } from './recount';
 import { statusCommand } from './status';
 import { syncCommand } from './sync';
 
@@ -11,4 +12,5 @@ export const catalogCommand = new Command('catalog')
   .addCommand(pushCommand())
   .addCommand(syncCommand())
   .addCommand(statusCommand())
-  .addCommand(confirmCommand());
+  .addCommand(confirmCommand())
+  .addCommand(recountCommand());

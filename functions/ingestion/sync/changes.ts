@@ -4,6 +4,7 @@ import { supportsSingleChanges } from '../../merchants/config/catalog-capabiliti
 import type { Merchant } from '../../merchants/merchant';
 import type { Clock } from '../../platform/clock';
 import type { Table } from '../../platform/table';
+import { withCountTimes } from './count-times';
 import { checkPrices } from './held-products';
 import { isStorableId, productItem, whyNotStorable, writeUnlessNewer } from './items';
 import { markSearchBehind } from './state';
@@ -46,10 +47,8 @@ export async function applyChanges(
 
   // Marked before, in case this call dies halfway, and after, in case a rebuild started in between.
   if (differs) await markSearchBehind(products, merchantKey);
-  const count = await writeUnlessNewer(
-    products,
-    await checkPrices({ products, clock }, merchantKey, items, stored),
-  );
+  const checked = await checkPrices({ products, clock }, merchantKey, items, stored);
+  const count = await writeUnlessNewer(products, withCountTimes(checked, stored));
   if (differs && count > 0) await markSearchBehind(products, merchantKey);
   return count;
 }

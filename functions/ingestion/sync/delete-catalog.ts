@@ -1,5 +1,7 @@
 import { paginateListObjectsV2 } from '@aws-sdk/client-s3';
 import { type ProductKey, productPartitions } from '../../catalog/store';
+import { holdersPartition } from '../../inventory/hold-limits';
+import { stockPartitions } from '../../inventory/stock';
 import { writeInBatches } from '../../platform/batch-write';
 import { type Bucket, openCatalogBucket } from '../../platform/bucket';
 import { InputError } from '../../platform/errors';
@@ -23,6 +25,8 @@ export async function deleteCatalog(runtime: Runtime, merchantKey: string): Prom
   const partitions = [
     ...productPartitions(merchantKey),
     ...changePartitions(merchantKey),
+    ...stockPartitions(merchantKey),
+    holdersPartition(merchantKey),
     heldPartition(merchantKey),
     reportsPartition(merchantKey),
     retiredFilesPartition(merchantKey),

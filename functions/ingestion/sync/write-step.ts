@@ -1,6 +1,7 @@
 import { type ProductItem, readItems } from '../../catalog/store';
 import { supportsSingleChanges } from '../../merchants/config/catalog-capabilities';
 import { writeInBatches } from '../../platform/batch-write';
+import { withCountTimes } from './count-times';
 import { checkPrices } from './held-products';
 import { productItem, writeUnlessNewer } from './items';
 import { observedAtOf, type Plan } from './plan';
@@ -26,7 +27,10 @@ async function writeWindow(run: Run, { replaced }: Plan, window: ProductItem[]):
   const { products, clock } = run.ingest;
   const keys = window.flatMap(({ pk, sk }) => (replaced.has(sk) ? { pk, sk } : []));
   const stored = await readItems<ProductItem>(products, clock, keys);
-  const items = await checkPrices(run.ingest, run.merchant.merchantKey, window, stored);
+  const items = withCountTimes(
+    await checkPrices(run.ingest, run.merchant.merchantKey, window, stored),
+    stored,
+  );
   // This also proves that the lock is still ours.
   await run.lock.update({ halfWritten: true });
   if (supportsSingleChanges(run.merchant.catalog)) {
