@@ -38,7 +38,7 @@ export const quotasSchema = z.strictObject({
     .describe('Stock holds open at once for one caller. A link counts as one for every 20 units.'),
   addressHolds: z.int().positive().describe('The same, for one network address.'),
   merchantPayuChecks: perMinute.describe('Status checks a minute that reach PayU, from all callers.'),
-  callerPayuChecks: perMinute.describe('The same, from one caller.'),
+  callerPayuChecks: perMinute.describe('The same, about one order.'),
 });
 
 const merchantFileSchema = z.strictObject({
@@ -115,8 +115,10 @@ const merchantFileSchema = z.strictObject({
         .int()
         .min(4)
         .max(3650)
-        .default(30)
-        .describe("How long an undelivered order's buyer details are kept. Retries alone take three days."),
+        .optional()
+        .describe(
+          "How long a paid order's buyer details are kept. By default, 30 days once it is collected and a year until then.",
+        ),
     })
     .prefault({}),
   quotas: quotasSchema.partial().optional().describe("Overrides the stage's quotas."),

@@ -28,7 +28,16 @@ export function toItem({ merchant, ...rest }: Registration): RegistrationItem & 
   return { ...rest, formatVersion: 2, merchant: merchant && JSON.stringify(merchant) };
 }
 
-const upgradeItem = upgradeOnRead<RegistrationItem>('merchant', [toItem]);
+/** Format 1 stored the default of 30 days as if the merchant had chosen it, which would cut short an uncollected order's year. */
+function fromVersion1({ merchant, ...rest }: Registration): RegistrationItem {
+  if (merchant?.handoff.retentionDays !== 30) return toItem({ ...rest, merchant });
+  return toItem({
+    ...rest,
+    merchant: { ...merchant, handoff: { ...merchant.handoff, retentionDays: undefined } },
+  });
+}
+
+const upgradeItem = upgradeOnRead<RegistrationItem>('merchant', [fromVersion1]);
 
 function fromItem(item: object): Registration {
   const { merchant, changedAt, revision, unfinished } = upgradeItem(item);

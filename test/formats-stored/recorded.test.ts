@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { payuSessionOf } from '../../functions/admin/merchants/payu-account';
 import { withMerchant } from '../../functions/admin/merchants/registration';
 import { createDeploymentContext } from '../../functions/handlers/admin-context';
+import { detailsNeededUntil } from '../../functions/orders/retention';
+import { readOrder } from '../../functions/orders/store';
 import { createLink } from '../../functions/payu/links';
-import { MINUTE } from '../../functions/platform/clock';
+import { DAY, MINUTE } from '../../functions/platform/clock';
 import { send } from '../merchants/support';
 import { BUYER, later, shopperAt } from '../support/shopper';
 import { record, RECORDINGS, restore } from './recording';
@@ -41,6 +43,19 @@ describe.each(readdirSync(RECORDINGS))('the data in %s', (file) => {
     expect((await shopper.ask('getProduct', { productId: 'jam' })).product.variants).toMatchObject([
       { name: 'Small', price: 7495, stockQuantity: 3 },
       { name: 'Large', price: 12000, inStock: false },
+    ]);
+  });
+
+  test('has the default retention, not 30 days of its own', async () => {
+    const merchant = await readMerchant(openTable(stack.runtime, 'merchants'), 'shop');
+    const order = await readOrder(
+      openTable(stack.runtime, 'orders'),
+      'shop',
+      world.undelivered.invoiceNumber,
+    );
+    expect([merchant.handoff.retentionDays, detailsNeededUntil(order) - order.paidAt]).toEqual([
+      undefined,
+      365 * DAY,
     ]);
   });
 
