@@ -36,7 +36,9 @@ export function settingsOf(
     STAGE: stage.name,
     PUBLIC_URL: publicUrl,
     ALLOWED_ORIGINS: stage.allowedOrigins.join(','),
-    ALLOWED_PRIVATE_HOSTS: stage.allowedPrivateHosts.join(','),
+    ALLOWED_PRIVATE_HOSTS: stage.allowedPrivateHosts
+      .map(({ host, merchants }) => (merchants === '*' ? host : `${host}=${merchants.join('+')}`))
+      .join(','),
     PAYU_ENDPOINTS: JSON.stringify(endpoints),
     QUOTAS: JSON.stringify({ ...DEFAULT_QUOTAS, ...stage.quotas }),
     SECRET_PREFIX: secretPrefix(stage),

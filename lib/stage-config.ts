@@ -2,6 +2,7 @@ import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import * as z from 'zod';
 import { region as regionSchema } from '../functions/merchants/config/shared-fields';
 import { quotasSchema } from '../functions/merchants/merchant';
+import { MERCHANT_KEY_PATTERN } from '../functions/merchants/merchant-key';
 import { InputError } from '../functions/platform/errors';
 import { changeStreamsSchema } from './change-stream-config';
 import { vpcSchema } from './vpc-config';
@@ -33,6 +34,17 @@ const domainSchema = z.strictObject({
     .regex(/^arn:aws[a-z-]*:acm:[a-z0-9-]+:\d{12}:certificate\/[\w-]+$/, "Use an ACM certificate's ARN"),
 });
 
+const privateHostSchema = z.strictObject(
+  {
+    host: hostname,
+    merchants: z.union(
+      [z.literal('*'), z.array(z.string().regex(MERCHANT_KEY_PATTERN, 'Use a merchantKey')).min(1)],
+      'Use a list of merchant keys, or "*" for every merchant',
+    ),
+  },
+  'Say who may reach the host: {"host": "db.internal", "merchants": ["acme"]}, or "merchants": "*" for all',
+);
+
 const payuHostsSchema = z.strictObject({ accounts: origin, links: origin, commands: origin }).partial();
 
 const fieldsSchema = z.strictObject({
@@ -53,7 +65,7 @@ const fieldsSchema = z.strictObject({
   maxWorkers: z.strictObject({ orders: workerCount, catalog: workerCount }).prefault({}),
   quotas: quotasSchema.partial().default({}),
   allowedOrigins: z.array(origin).default(['https://chatgpt.com', 'https://claude.ai']),
-  allowedPrivateHosts: z.array(hostname).default([]),
+  allowedPrivateHosts: z.array(privateHostSchema).default([]),
   payuEndpoints: z
     .strictObject({ sandbox: payuHostsSchema, production: payuHostsSchema })
     .partial()

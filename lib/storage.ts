@@ -15,7 +15,7 @@ export interface Storage {
   buyerKey: Key;
 }
 
-/** A first deployment that fails leaves nothing behind, even where data is retained. */
+/** Rolling back a first deployment deletes what it made, but for tables with deletion protection: see docs/deploy.md. */
 const removalPolicyOf = ({ retainData }: Stage): RemovalPolicy =>
   retainData ? RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE : RemovalPolicy.DESTROY;
 

@@ -1,10 +1,7 @@
-import type { Merchant } from '../../functions/merchants/merchant';
-import { readMerchant } from '../../functions/merchants/store';
 import { SECOND, systemClock } from '../../functions/platform/clock';
 import { InputError } from '../../functions/platform/errors';
 import { parseJson } from '../../functions/platform/json';
 import type { Runtime } from '../../functions/platform/runtime';
-import { openTable } from '../../functions/platform/table';
 import { ignoreAwsEnvironment } from '../../local/aws/environment';
 import { parsePort } from '../../local/port';
 import { DEFAULT_LOCAL_PORT, type TargetOptions } from './target';
@@ -56,12 +53,4 @@ function findDeployment({ stage, local }: TargetOptions): Promise<Deployment> {
 /** An operator's runtime, with every setting. Log lines are dropped: commands report in their own words. */
 export async function connect(options: TargetOptions): Promise<Runtime> {
   return { ...(await findDeployment(options)), clock: systemClock, fetch, writeLine: () => undefined };
-}
-
-export async function requireMerchant(runtime: Runtime, merchantKey: string): Promise<Merchant> {
-  const merchant = await readMerchant(openTable(runtime, 'merchants'), merchantKey);
-  if (merchant) return merchant;
-  throw new InputError(
-    `There is no merchant ${JSON.stringify(merchantKey)}. See \`chatshop merchant list\`.`,
-  );
 }

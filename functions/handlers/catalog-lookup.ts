@@ -2,8 +2,8 @@ import type { LookupAnswer, LookupRequest } from '../catalog/recheck-price-and-s
 import { answerLookup } from '../ingestion/sync/refresh';
 import { cachedSecrets, openSecretStore } from '../merchants/secrets';
 import { createMerchants } from '../merchants/store';
-import { createGuardedFetch } from '../platform/guarded-fetch';
-import { listSetting, type Runtime } from '../platform/runtime';
+import { createMerchantNetworks } from '../platform/merchant-network';
+import type { Runtime } from '../platform/runtime';
 import { openTable } from '../platform/table';
 import { beginInvocation, type Handler, onLambda } from './lambda';
 
@@ -15,10 +15,13 @@ export function createHandler(runtime: Runtime): Handler<LookupRequest, LookupAn
     merchants: createMerchants(openTable(runtime, 'merchants'), clock),
     secrets: cachedSecrets(openSecretStore(runtime), 'catalog', clock),
     products: openTable(runtime, 'products'),
-    fetch: createGuardedFetch(runtime),
-    allowedPrivateHosts: listSetting(runtime, 'ALLOWED_PRIVATE_HOSTS'),
   };
-  return (request, context) => answerLookup({ ...services, ...beginInvocation(runtime, context) }, request);
+  const networkOf = createMerchantNetworks(runtime);
+  return (request, context) =>
+    answerLookup(
+      { ...services, ...networkOf(request.merchantKey), ...beginInvocation(runtime, context) },
+      request,
+    );
 }
 
 export const handler = onLambda(createHandler);

@@ -3,9 +3,9 @@ import type { CatalogJob } from '../ingestion/sync/jobs';
 import { runCatalogJob } from '../ingestion/sync/sync';
 import { openSecretStore } from '../merchants/secrets';
 import { openCatalogBucket } from '../platform/bucket';
-import { createGuardedFetch } from '../platform/guarded-fetch';
+import { createMerchantNetworks } from '../platform/merchant-network';
 import { openQueue } from '../platform/queue';
-import { listSetting, type Runtime } from '../platform/runtime';
+import type { Runtime } from '../platform/runtime';
 import { openTable } from '../platform/table';
 import { onLambda, type QueueHandler, queueHandler } from './lambda';
 
@@ -16,14 +16,13 @@ export function createHandler(runtime: Runtime): QueueHandler {
     bucket: openCatalogBucket(runtime),
     queue: openQueue<CatalogJob>(runtime, 'catalog'),
     secretStore: openSecretStore(runtime),
-    fetch: createGuardedFetch(runtime),
-    allowedPrivateHosts: listSetting(runtime, 'ALLOWED_PRIVATE_HOSTS'),
     aws: runtime.aws,
     clock: runtime.clock,
     openSource,
   };
+  const networkOf = createMerchantNetworks(runtime);
   return queueHandler<CatalogJob>(runtime, (job, invocation) =>
-    runCatalogJob({ ...services, ...invocation }, job),
+    runCatalogJob({ ...services, ...networkOf(job.merchantKey), ...invocation }, job),
   );
 }
 

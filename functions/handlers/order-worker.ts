@@ -1,7 +1,7 @@
 import { createBuyerCipher } from '../buyers/cipher';
 import { runOrderJob } from '../jobs/order-worker';
 import type { OrderJob } from '../orders/deps';
-import { createGuardedFetch } from '../platform/guarded-fetch';
+import { createMerchantNetworks } from '../platform/merchant-network';
 import type { Runtime } from '../platform/runtime';
 import { openTable } from '../platform/table';
 import { onLambda, type QueueHandler, queueHandler } from './lambda';
@@ -13,10 +13,10 @@ export function createHandler(runtime: Runtime): QueueHandler {
     buyers: openTable(runtime, 'buyers'),
     products: openTable(runtime, 'products'),
     cipher: createBuyerCipher(runtime),
-    fetch: createGuardedFetch(runtime),
   };
+  const networkOf = createMerchantNetworks(runtime);
   return queueHandler<OrderJob>(runtime, (job, invocation) =>
-    runOrderJob({ ...services, ...invocation }, job),
+    runOrderJob({ ...services, fetch: networkOf(job.merchantKey).fetch, ...invocation }, job),
   );
 }
 

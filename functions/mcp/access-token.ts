@@ -3,7 +3,7 @@ import { createLocalJWKSet, errors, type JWTPayload, jwtVerify, type JWTVerifyGe
 import { fetchSigningKeys } from '../merchants/signing-keys';
 import { createCache } from '../platform/cache';
 import { MINUTE, SECOND } from '../platform/clock';
-import { createGuardedFetch } from '../platform/guarded-fetch';
+import { createMerchantNetworks } from '../platform/merchant-network';
 import type { Runtime } from '../platform/runtime';
 
 /** Asymmetric only: with HMAC, a public key could be passed off as the shared secret. */
@@ -19,6 +19,7 @@ const MAX_CACHED_KEY_SETS = 500;
 const CLOCK_TOLERANCE_SECONDS = 30;
 
 interface Expected {
+  merchantKey: string;
   issuer: string;
   audience: string | string[];
   jwksUrl: string;
@@ -51,21 +52,23 @@ function whyInvalid(error: unknown): string {
 
 export function createTokenCheck(runtime: Runtime): TokenCheck {
   const { clock } = runtime;
-  const fetch = createGuardedFetch(runtime);
+  const networkOf = createMerchantNetworks(runtime);
   const cache = createCache<KeySet>({
     clock,
     maxEntries: MAX_CACHED_KEY_SETS,
     lifeMs: ({ problem }) => (problem ? REFETCH_AFTER_MS : KEYS_LIFE_MS),
   });
 
-  async function load(jwksUrl: string): Promise<KeySet> {
-    const found = await fetchSigningKeys(fetch, jwksUrl);
+  async function load({ merchantKey, jwksUrl }: Expected): Promise<KeySet> {
+    const found = await fetchSigningKeys(networkOf(merchantKey).fetch, jwksUrl);
     return { fetchedAt: clock.now(), ...('problem' in found ? found : { keys: createLocalJWKSet(found) }) };
   }
 
   return async function check(token, expected): Promise<Verdict> {
-    const { issuer, audience, jwksUrl } = expected;
-    const { keys, problem = '', fetchedAt } = await cache.get(jwksUrl, () => load(jwksUrl));
+    const { merchantKey, issuer, audience, jwksUrl } = expected;
+    // A private host may be open to one merchant and not to the next.
+    const cacheKey = `${merchantKey} ${jwksUrl}`;
+    const { keys, problem = '', fetchedAt } = await cache.get(cacheKey, () => load(expected));
     if (!keys) return { kind: 'no_keys', reason: problem };
     try {
       const { payload } = await jwtVerify(token, keys, {
@@ -81,7 +84,7 @@ export function createTokenCheck(runtime: Runtime): TokenCheck {
       const mayBeNewKey =
         error instanceof errors.JWKSNoMatchingKey && clock.now() >= fetchedAt + REFETCH_AFTER_MS;
       if (!mayBeNewKey) return { kind: 'invalid', reason: whyInvalid(error) };
-      cache.forget(jwksUrl);
+      cache.forget(cacheKey);
       return check(token, expected);
     }
   };

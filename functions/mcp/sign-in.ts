@@ -70,7 +70,7 @@ export async function signIn(
   if (!token) return { refusal: challenge(401, undefined, 'This shop asks its buyers to sign in.') };
 
   const audience = oauth.audience ?? Object.values(connectorUrls(merchant, publicUrl));
-  const verdict = await checkToken(token, { ...oauth, audience });
+  const verdict = await checkToken(token, { ...oauth, audience, merchantKey: merchant.merchantKey });
   if (verdict.kind === 'invalid') return { refusal: challenge(401, 'invalid_token', verdict.reason) };
   if (verdict.kind === 'no_keys') {
     // Not a 401: that would send the buyer round the sign-in again, for a fault that is not theirs.

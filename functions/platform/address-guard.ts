@@ -29,7 +29,7 @@ export async function resolveGuarded(
     return addresses;
   }
   throw new InputError(
-    `The host ${host} is a private address. An operator can allow it in the stage's allowedPrivateHosts.`,
+    `The host ${host} is a private address. An operator can open it to this merchant in the stage's allowedPrivateHosts.`,
   );
 }
 

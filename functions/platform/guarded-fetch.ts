@@ -3,7 +3,7 @@ import { Agent } from 'undici';
 import { resolveGuarded } from './address-guard';
 import { leavePacked, unpacked } from './content-encoding';
 import { InputError } from './errors';
-import { listSetting, type Runtime } from './runtime';
+import type { Runtime } from './runtime';
 
 export type GuardedFetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
 
@@ -11,8 +11,7 @@ export type GuardedFetch = (url: string | URL, init?: RequestInit) => Promise<Re
  * The only way to call a URL that a merchant supplied: HTTPS to public addresses, unless the operator allows
  * the host. It never follows a redirect; a caller that wants to passes the new URL through it again.
  */
-export function createGuardedFetch(runtime: Runtime): GuardedFetch {
-  const allowedHosts = listSetting(runtime, 'ALLOWED_PRIVATE_HOSTS');
+export function createGuardedFetch(runtime: Runtime, allowedHosts: string[]): GuardedFetch {
   const lookup: LookupFunction = (host, _options, done) => {
     resolveGuarded(host, allowedHosts).then(
       (addresses) => done(null, addresses),

@@ -22,7 +22,10 @@ const EVERY_OPTION = {
   maxWorkers: { catalog: 7 },
   quotas: { callerWrites: 5 },
   allowedOrigins: ['https://chat.example'],
-  allowedPrivateHosts: ['db.internal', '10.0.0.5'],
+  allowedPrivateHosts: [
+    { host: 'db.internal', merchants: ['acme', 'zeta'] },
+    { host: '10.0.0.5', merchants: '*' },
+  ],
   payuEndpoints: { sandbox: { links: 'https://links.payu.example' } },
   domain: site('chat.shop.example'),
   merchantDomains: [site('a-b.example'), site('ab.example')],
@@ -154,7 +157,7 @@ test("a stage's options reach the resources that they are for", () => {
   expect(Variables).toMatchObject({
     PUBLIC_URL: 'https://chat.shop.example',
     ALLOWED_ORIGINS: 'https://chat.example',
-    ALLOWED_PRIVATE_HOSTS: 'db.internal,10.0.0.5',
+    ALLOWED_PRIVATE_HOSTS: 'db.internal=acme+zeta,10.0.0.5',
     SECRET_PREFIX: 'chatshop/full',
   });
   expect(JSON.parse(Variables.QUOTAS)).toMatchObject({ callerWrites: 5, merchantWrites: 600 });
@@ -219,13 +222,17 @@ test.each([
   ['dev', { quotas: { callerWrites: 0 } }, 'quotas.callerWrites'],
   ['dev', { logRetentionDays: 45 }, 'logRetentionDays'],
   ['dev', { allowedOrigins: ['https://chatgpt.com/'] }, 'no path'],
-  ['dev', { allowedPrivateHosts: ['a,b'] }, 'allowedPrivateHosts[0]'],
+  ['dev', { allowedPrivateHosts: [{ host: 'a,b', merchants: '*' }] }, 'allowedPrivateHosts[0]'],
   ['dev', { payuEndpoints: { production: { links: 'http://oneapi.payu.in' } } }, 'HTTPS'],
   ['dev', { domain: { hostname: 'a.example', certificateArn: certificate('a', 'us-east-1') } }, 'ap-south-1'],
   ['dev', { domain: site('a.example'), merchantDomains: [site('A.example')] }, 'a.example is listed twice'],
   ['dev', { vpc: { subnetIds: [], securityGroupIds: ['default'] } }, 'sg-0123'],
   ['dev', { catalogRoleArns: ['*'] }, "a role's ARN"],
-  ['dev', { allowedPrivateHosts: Array(300).fill('a-long-name.internal') }, "Lambda's limit of 4 KB"],
+  [
+    'dev',
+    { allowedPrivateHosts: Array(300).fill({ host: 'a-long-name.internal', merchants: '*' }) },
+    "Lambda's limit of 4 KB",
+  ],
   ['dev-2', {}, 'cannot name a stage'],
   ['local', {}, 'cannot name a stage'],
 ])('bad config %# is refused before anything deploys', (stage, config, message) => {

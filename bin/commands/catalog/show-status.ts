@@ -1,18 +1,11 @@
+import { catalogStatus } from '../../../functions/admin/catalog';
 import type { ChangesReport } from '../../../functions/ingestion/changes/report';
-import { type CatalogStatus, readCatalogStatus } from '../../../functions/ingestion/sync/status';
+import type { CatalogStatus } from '../../../functions/ingestion/sync/status';
 import type { Merchant } from '../../../functions/merchants/merchant';
-import { connect, requireMerchant } from '../connect';
-import type { TargetOptions } from '../target';
+import { type AdminOptions, openAdmin } from '../context';
 import { asJson, columns, printable } from '../terminal';
 import { heldLines } from './held-text';
 import { skippedLines } from './report-text';
-
-export interface StatusOptions extends TargetOptions {
-  merchant: string;
-  json?: boolean;
-}
-
-const RUNS_SHOWN = 10;
 
 function changeLines(changes: ChangesReport, local: (time: number) => string): string[] {
   const { received, ignored, outdated, rejected, lastEventAt, lastRejectedAt = 0, rejections = [] } = changes;
@@ -49,11 +42,10 @@ function statusLines({ timeZone }: Merchant, status: CatalogStatus): string[] {
   ];
 }
 
-export async function showStatus(options: StatusOptions): Promise<void> {
-  const runtime = await connect(options);
-  const merchant = await requireMerchant(runtime, options.merchant);
-  const status = await readCatalogStatus(runtime, merchant, RUNS_SHOWN);
-  console.log(options.json ? asJson(status) : statusLines(merchant, status).join('\n'));
+export async function showStatus(options: AdminOptions): Promise<void> {
+  const context = await openAdmin(options);
+  const status = await catalogStatus(context);
+  console.log(options.json ? asJson(status) : statusLines(context.merchant, status).join('\n'));
   const lastEnded = status.runs.find(({ outcome }) => outcome !== 'running');
   if (lastEnded && lastEnded.outcome !== 'succeeded') process.exitCode = 1;
 }

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
+import type { AdminOptions } from '../context';
 import { withTargetOptions } from '../target';
-import type { StatusOptions } from './show-status';
 
 export function statusCommand(): Command {
   return withTargetOptions(new Command('status'))
@@ -9,5 +9,5 @@ export function statusCommand(): Command {
     )
     .requiredOption('--merchant <key>', 'whose catalog to show')
     .option('--json', 'print it as JSON')
-    .action(async (options: StatusOptions) => (await import('./show-status')).showStatus(options));
+    .action(async (options: AdminOptions) => (await import('./show-status')).showStatus(options));
 }

@@ -6,7 +6,8 @@ import { isPushed } from '../../merchants/config/catalog-capabilities';
 import type { Merchant } from '../../merchants/merchant';
 import { fetchSigningKeys } from '../../merchants/signing-keys';
 import { isoTime } from '../../platform/clock';
-import { createGuardedFetch } from '../../platform/guarded-fetch';
+import type { GuardedFetch } from '../../platform/guarded-fetch';
+import { createMerchantNetworks } from '../../platform/merchant-network';
 import type { Runtime } from '../../platform/runtime';
 import type { AdminContext } from '../context';
 import { checkPayu } from './check-payu';
@@ -45,7 +46,7 @@ function webhookFix(summary: string, merchantKey: string): string {
   return 'Set handoff.webhookUrl to a public HTTPS address with a valid certificate, which answers within 15 seconds.';
 }
 
-async function checkWebhook(runtime: Runtime, merchant: Merchant): Promise<CheckResult> {
+async function checkWebhook({ runtime, merchant }: AdminContext, fetch: GuardedFetch): Promise<CheckResult> {
   const { merchantKey, handoff } = merchant;
   const url = handoff.webhookUrl;
   if (!url)
@@ -58,14 +59,14 @@ async function checkWebhook(runtime: Runtime, merchant: Merchant): Promise<Check
     timestamp: isoTime(now),
     data: { merchantKey, livemode: false },
   };
-  const { ok, summary } = await postWebhook(createGuardedFetch(runtime), { url, secrets, now }, event);
+  const { ok, summary } = await postWebhook(fetch, { url, secrets, now }, event);
   const detail = `A signed webhook.test event: ${summary}`;
   return ok ? passed('webhook', detail) : failed('webhook', detail, webhookFix(summary, merchantKey));
 }
 
-async function checkSignIn(runtime: Runtime, { oauth }: Merchant): Promise<CheckResult[]> {
+async function checkSignIn({ oauth }: Merchant, fetch: GuardedFetch): Promise<CheckResult[]> {
   if (!oauth) return [];
-  const found = await fetchSigningKeys(createGuardedFetch(runtime), oauth.jwksUrl);
+  const found = await fetchSigningKeys(fetch, oauth.jwksUrl);
   const fix = "Set oauth.jwksUrl to the jwks_uri in the identity provider's metadata.";
   return [
     'problem' in found
@@ -77,10 +78,11 @@ async function checkSignIn(runtime: Runtime, { oauth }: Merchant): Promise<Check
 /** Yields each result as it comes, since a sync can take minutes. */
 export async function* checkMerchant(context: AdminContext): AsyncGenerator<CheckResult> {
   const { runtime, merchant } = context;
+  const { fetch } = createMerchantNetworks(runtime)(merchant.merchantKey);
   yield* await checkPayu(context);
   yield await checkCatalog(runtime, merchant);
-  yield await checkWebhook(runtime, merchant);
-  yield* await checkSignIn(runtime, merchant);
+  yield await checkWebhook(context, fetch);
+  yield* await checkSignIn(merchant, fetch);
   if (merchant.status === 'inactive')
     yield skipped('connector', 'The merchant is suspended, so it sells nothing.');
 }

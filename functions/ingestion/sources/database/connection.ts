@@ -39,7 +39,9 @@ export async function addressOf(
   { allowedPrivateHosts, signal }: LookupContext,
 ): Promise<string> {
   if (!tls && !allowedPrivateHosts.includes(host)) {
-    throw new InputError(`"tls" can be false only if ${host} is among the stage's allowedPrivateHosts.`);
+    throw new InputError(
+      `"tls" can be false only if the stage's allowedPrivateHosts opens ${host} to this merchant.`,
+    );
   }
   const address = await addressToDial(host, allowedPrivateHosts);
   signal.throwIfAborted();
