@@ -7,6 +7,7 @@ import type { Runtime } from '../platform/runtime';
 import { openTable } from '../platform/table';
 import { type CatalogProduct, type Product, productAt } from './product';
 import { budgetIn } from './search/budget';
+import { romanize } from './search/devanagari';
 import { findPage } from './search/find';
 import { createOpenFiles } from './search/open-files';
 import {
@@ -18,7 +19,7 @@ import {
   withBudget,
 } from './search/query';
 import { thesaurusOf } from './search/synonyms';
-import { labelKey } from './search/text';
+import { clausesOf, labelKey } from './search/text';
 import { type CatalogSummary, readSummary } from './store';
 
 const SUMMARY_CACHE_MS = 3 * SECOND;
@@ -57,10 +58,11 @@ export function createCatalogReader(runtime: Runtime, readProducts: ReadProducts
     const now = clock.now();
     const budget = budgetIn(asked.searchQuery ?? '', currency);
     const query = budget ? withBudget(asked, budget) : asked;
+    const romanized = await romanize(clausesOf(query.searchQuery ?? '').flat());
     const { ids, categoriesInstead, ...hits } = await withSearchFile(
       merchantKey,
       current.searchFileKey,
-      (file) => findPage(file, thesaurusOf(catalog.synonyms), query, now),
+      (file) => findPage(file, { thesaurus: thesaurusOf(catalog.synonyms), romanized }, query, now),
     );
     // The file only says where to look. What is shown comes from the records, which may be newer.
     const stored = await readProducts(merchantKey, ids);

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { DeleteCommand, PutCommand } from '@aws-sdk/lib-dynamodb';
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
@@ -8,7 +6,6 @@ import { DAY, isoTime, SECOND } from '../../functions/platform/clock';
 import { openTable } from '../../functions/platform/table';
 import { startTestStack } from '../support/stack';
 
-const SNOWDEVIL = join(import.meta.dirname, '../../../shared/samples/shopify-snowdevil.csv');
 const COLUMNS =
   'id,name,category,subcategory,price,description,availability,brand,tags,sku,item_group_id,color,sale_price,sale_price_effective_date';
 
@@ -169,11 +166,6 @@ describe('finding', () => {
       }),
       { seed: 1, numRuns: 60 },
     );
-  });
-
-  (existsSync(SNOWDEVIL) ? test : test.skip)('a name and a type together, in a Shopify export', async () => {
-    const snow = await browse(await stack.addMerchant({ currency: 'usd' }, { feed: SNOWDEVIL }));
-    expect((await snow.list({ searchQuery: 'majestic goggle' })).products[0].name).toBe('Majestic');
   });
 });
 

@@ -56,7 +56,7 @@ test('the summary gives categories and image origins, commonest first', async ()
   ]);
   expect(summary).toEqual({
     productCount: 4,
-    searchFileKey: expect.stringMatching(/^search\/shop\/v1-[\w-]+\.sqlite\.gz$/),
+    searchFileKey: expect.stringMatching(/^search\/shop\/v2-[\w-]+\.sqlite\.gz$/),
     categories: [
       { name: 'Tea', count: 2 },
       { name: 'Mugs', count: 1 },

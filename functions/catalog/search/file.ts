@@ -1,7 +1,7 @@
 import type { Database, JSValue, Statement } from 'node-sqlite3-wasm';
 import { mapValues } from '../../platform/collections';
 import { ATTRIBUTE_TYPES, type Attributes, FORMAT_VERSION, openDatabase } from './format';
-import { NOWHERE, type Occurrences, unpack } from './occurrences';
+import { NO_OCCURRENCES, type Occurrences, unpack } from './occurrences';
 
 const PAGE_CACHE_KIB = 1000;
 
@@ -11,9 +11,11 @@ const SELECTS = {
   spellings: `SELECT json_group_array(words) FROM spellings
     WHERE length BETWEEN ? AND ? AND initial = coalesce(?, initial)`,
   ids: 'SELECT json_group_array(json(ids.id) ORDER BY key) FROM json_each(?) CROSS JOIN ids ON product = value',
-  shelves: `SELECT json_group_array(shelf) FROM shelves
+  categoryNumbers: `SELECT json_group_array(shelf) FROM shelves
     WHERE category_key = coalesce(?, category_key) AND subcategory_key = coalesce(?, subcategory_key)`,
   categories: `SELECT json_group_array(category ORDER BY key) FROM json_each(?) CROSS JOIN shelves ON shelf = value`,
+  devanagariWords: `SELECT json_group_array(json_array(word, iast)) FROM devanagari
+    WHERE sound_key IN (SELECT value FROM json_each(?))`,
   priceChanges: `SELECT json_group_array(json_array(product, price) ORDER BY at) FROM price_changes WHERE at <= ?`,
   priceWindow: `SELECT json_array(
     (SELECT max(at) FROM price_changes WHERE at <= ?1), (SELECT min(at) FROM price_changes WHERE at > ?1))`,
@@ -22,7 +24,7 @@ const SELECTS = {
 /** One merchant's catalog as it was when the file was built. Products are known by their numbers. */
 export interface SearchFile {
   productCount: number;
-  shelfCount: number;
+  categoryCount: number;
   attributes: Attributes;
   meanNameLength: number;
   occurrences(term: string): Occurrences;
@@ -31,8 +33,11 @@ export interface SearchFile {
   /** Space-separated words, each followed by its count. */
   spellings(leastLength: number, mostLength: number, initial?: string): string;
   ids(products: number[]): string[];
-  shelves(categoryKey?: string, subcategoryKey?: string): Set<number>;
-  categories(shelves: number[]): string[];
+  hasDevanagari: boolean;
+  /** Each with its IAST spelling. */
+  devanagariWords(soundKeys: string[]): [string, string][];
+  categoryNumbers(categoryKey?: string, subcategoryKey?: string): Set<number>;
+  categories(categoryNumbers: number[]): string[];
   pricesAt(now: number): Float64Array;
   close(): void;
 }
@@ -40,18 +45,21 @@ export interface SearchFile {
 export async function openSearchFile(path: string): Promise<SearchFile> {
   const database = await openDatabase(path, { readOnly: true });
   try {
-    if (database.get('PRAGMA user_version')?.user_version !== FORMAT_VERSION) {
-      throw new Error(`The search file is not of format version ${FORMAT_VERSION}.`);
+    const version = Number(database.get('PRAGMA user_version')?.user_version);
+    if (version > FORMAT_VERSION) {
+      throw new Error(
+        `The search file is of format ${version}, and this release reads up to ${FORMAT_VERSION}.`,
+      );
     }
     database.exec(`PRAGMA cache_size = -${PAGE_CACHE_KIB}`);
-    return readerOf(database);
+    return readerOf(database, version);
   } catch (error) {
     database.close();
     throw error;
   }
 }
 
-function readerOf(database: Database): SearchFile {
+function readerOf(database: Database, version: number): SearchFile {
   const attributes = readAttributes(database);
   const productCount = attributes.price.length;
   const statements = new Map<string, Statement>();
@@ -69,19 +77,21 @@ function readerOf(database: Database): SearchFile {
 
   return {
     productCount,
-    shelfCount: attributes.shelf.reduce((most, shelf) => Math.max(most, shelf), 0) + 1,
+    categoryCount: attributes.shelf.reduce((most, number) => Math.max(most, number), 0) + 1,
     attributes,
     meanNameLength: attributes.nameLength.reduce((total, length) => total + length, 0) / productCount || 1,
     occurrences(term) {
       const bytes = valueOf('SELECT occurrences FROM terms WHERE term = ?', [term]);
-      return bytes ? unpack(bytes as Uint8Array) : NOWHERE;
+      return bytes ? unpack(bytes as Uint8Array) : NO_OCCURRENCES;
     },
     known: (terms) => new Set(select<string[]>('known', JSON.stringify(terms))),
     spellings: (least, most, initial) => select<string[]>('spellings', least, most, initial ?? null).join(''),
     ids: (products) => select('ids', JSON.stringify(products)),
-    shelves: (category, subcategory) =>
-      new Set(select<number[]>('shelves', category ?? null, subcategory ?? null)),
-    categories: (shelves) => select('categories', JSON.stringify(shelves)),
+    hasDevanagari: version >= 2 && Boolean(database.get('SELECT 1 FROM devanagari LIMIT 1')),
+    devanagariWords: (keys) => select('devanagariWords', JSON.stringify(keys)),
+    categoryNumbers: (category, subcategory) =>
+      new Set(select<number[]>('categoryNumbers', category ?? null, subcategory ?? null)),
+    categories: (numbers) => select('categories', JSON.stringify(numbers)),
     pricesAt(now) {
       if (now < prices.from || now >= prices.until) {
         const [from, until] = select<(number | null)[]>('priceWindow', now);

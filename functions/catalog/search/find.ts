@@ -1,9 +1,8 @@
 import type { SearchFile } from './file';
-import { interpret } from './interpret';
+import { type Dictionaries, interpret } from './interpret';
 import { byScore, firstInOrder, orderOf } from './order';
 import type { Filter, ProductQuery } from './query';
 import { type Matches, score } from './score';
-import type { Thesaurus } from './synonyms';
 import { labelKey } from './text';
 
 /** A strong match has at least this share of the best one's coverage. */
@@ -20,17 +19,22 @@ export interface Hits {
   correctedQuery?: string;
 }
 
-export function findPage(file: SearchFile, thesaurus: Thesaurus, query: ProductQuery, now: number): Hits {
+export function findPage(
+  file: SearchFile,
+  dictionaries: Dictionaries,
+  query: ProductQuery,
+  now: number,
+): Hits {
   const { searchQuery = '', sort = 'relevance', page, limit } = query;
   // "*" and the like ask for everything.
-  const meaning = /[^\s\p{P}]/u.test(searchQuery) ? interpret(file, thesaurus, searchQuery) : undefined;
-  const matches = meaning && score(file, meaning);
+  const parsed = /[^\s\p{P}]/u.test(searchQuery) ? interpret(file, dictionaries, searchQuery) : undefined;
+  const matches = parsed && score(file, parsed);
   const isStrong = strongTestOf(matches);
   const prices = file.pricesAt(now);
 
   let products = matches?.products ?? everyProduct(file);
   // Someone with a SKU wants no others. An id with no digit may be an ordinary word, as Shopify's handles are.
-  if (meaning?.codes.length && /\d/.test(searchQuery)) products = products.filter(isStrong);
+  if (parsed?.codes.length && /\d/.test(searchQuery)) products = products.filter(isStrong);
   let emptiedBy: Filter | undefined = matches && products.length === 0 ? 'searchQuery' : undefined;
   for (const [filter, passes] of filtersOf(file, query, prices)) {
     if (products.length === 0) break;
@@ -50,7 +54,7 @@ export function findPage(file: SearchFile, thesaurus: Thesaurus, query: ProductQ
     hasMore: products.length > end,
     emptiedBy,
     categoriesInstead: products.length === 0 ? categoriesOf(file, matches) : undefined,
-    correctedQuery: meaning?.correctedQuery,
+    correctedQuery: parsed?.correctedQuery,
   };
 }
 
@@ -66,8 +70,8 @@ function filtersOf(file: SearchFile, query: ProductQuery, prices: Float64Array):
     (label) => labelKey(label ?? '') || undefined,
   );
   function isIn(...keys: (string | undefined)[]): Test {
-    const shelves = file.shelves(...keys);
-    return (at) => shelves.has(file.attributes.shelf[at] ?? 0);
+    const numbers = file.categoryNumbers(...keys);
+    return (at) => numbers.has(file.attributes.shelf[at] ?? 0);
   }
   const filters: [Filter, Test][] = [];
   if (category) filters.push(['category', isIn(category)]);

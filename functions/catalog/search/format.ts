@@ -1,11 +1,14 @@
 import type { Database } from 'node-sqlite3-wasm';
 
-/** Stored as SQLite's `user_version`. Raise it with any change to this file, text.ts, document.ts or occurrences.ts. */
-export const FORMAT_VERSION = 1;
+/**
+ * Stored as SQLite's `user_version`. Raise it with any change to what a file holds, and the scheduler rebuilds every
+ * file. Older ones answer until then, so a format only adds to the one before it.
+ */
+export const FORMAT_VERSION = 2;
 
 /**
  * The parts of a product's text. `details` is brand, tags, unit and variants, `lacks` is what is said to be
- * absent, and `codes` holds the terms that stand for a whole SKU or category name.
+ * absent, and `codes` holds the terms that stand for a whole SKU, a category's name or a word with its sign.
  */
 export const FIELDS = { name: 0, category: 1, details: 2, description: 3, lacks: 4, codes: 5 } as const;
 
@@ -18,6 +21,7 @@ export const SCHEMA = `
   CREATE TABLE shelves (shelf INTEGER PRIMARY KEY, category_key TEXT, subcategory_key TEXT, category TEXT);
   CREATE INDEX shelves_by_category ON shelves (category_key);
   CREATE TABLE price_changes (at INTEGER, product INTEGER, price INTEGER, PRIMARY KEY (at, product)) WITHOUT ROWID;
+  CREATE TABLE devanagari (sound_key TEXT, word TEXT, iast TEXT, PRIMARY KEY (sound_key, word)) WITHOUT ROWID;
   CREATE TABLE attributes (name TEXT PRIMARY KEY, bytes BLOB NOT NULL);
 `;
 
@@ -26,7 +30,7 @@ export const ATTRIBUTE_TYPES = {
   /** Before any of `price_changes`. */
   price: Float64Array,
   inStock: Uint8Array,
-  /** A pair of category and subcategory. */
+  /** The number of its pair of category and subcategory, which the table `shelves` lists. */
   shelf: Uint32Array,
   /** The place in the order of name, then id. It settles every tie, which keeps paging stable. */
   nameRank: Uint32Array,

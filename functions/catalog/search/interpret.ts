@@ -1,69 +1,88 @@
+import type { Romanized } from './devanagari';
 import type { SearchFile } from './file';
 import { FIELDS } from './format';
 import { type Role, rolesOf } from './negation';
-import { fieldOf, following, NOWHERE, type Occurrences, union } from './occurrences';
-import { isSlipFor, nearSpellings, respellings } from './spelling';
+import { fieldOf, following, NO_OCCURRENCES, type Occurrences, union } from './occurrences';
+import { isTypoOf, nearSpellings, respellings } from './spelling';
 import { synonymsAt, type Thesaurus } from './synonyms';
-import { clausesOf, codeTermOf, isStopWord, termOf } from './text';
+import { clausesOf, codeTermOf, isStopWord, SIGNS, signedTermOf, signedWordsOf, termOf } from './text';
+import { inOtherScript, isCatalogWord, otherNumberOf } from './word-forms';
 
 /** Later words are ignored, which bounds the work that one query can ask for. */
 const MAX_WORDS = 20;
 const RESPELLINGS_TRIED = 4;
 /** A word this rare, and in no name, may be the seller's own typo for one that is this many times commoner. */
-const DOUBTFUL = { occurrences: 3, commoner: 20 };
+const RARE_WORD = { occurrences: 3, commoner: 20 };
 
 /** One thing that the shopper asked for, or asked to do without, in all of its spellings. */
-export interface Concept {
+export interface QueryWord {
   word: string;
   role: Role;
   occurrences: Occurrences;
+  /** Those that the catalog has, such as "pro+" for "pro". */
+  signedForms: string[];
 }
 
 export interface Interpretation {
-  concepts: Concept[];
+  queryWords: QueryWord[];
+  signedWords: string[];
   /** Where the query is a product's SKU or id. */
   codes: Occurrences;
   correctedQuery?: string;
 }
 
-interface Lexicon {
-  file: SearchFile;
+/** What is known of the query's words before the file is opened. */
+export interface Dictionaries {
   thesaurus: Thesaurus;
+  romanized: Romanized;
+}
+
+interface TermReader extends Dictionaries {
+  file: SearchFile;
   find(terms: string[]): Occurrences;
 }
 
-export function interpret(file: SearchFile, thesaurus: Thesaurus, query: string): Interpretation {
-  const lexicon = lexiconOf(file, thesaurus);
+export function interpret(file: SearchFile, dictionaries: Dictionaries, query: string): Interpretation {
+  const reader = termReaderOf(file, dictionaries);
+  const signedWords = signedWordsOf(query);
   const clauses = clausesOf(query);
   const codeTerm = codeTermOf(query);
-  const codes = codeTerm ? file.occurrences(codeTerm) : NOWHERE;
-  const typed = conceptsOf(lexicon, clauses);
+  const codes = codeTerm ? file.occurrences(codeTerm) : NO_OCCURRENCES;
+  const typed = queryWordsOf(reader, clauses);
 
   const repairs = new Map<string, string>();
   for (const [at, { word }] of codes.length > 0 ? [] : typed.entries()) {
-    const repaired = repair(lexicon, typed, at);
+    const repaired = repair(reader, typed, at);
     if (repaired) repairs.set(word, repaired);
   }
-  if (repairs.size === 0) return { concepts: distinct(typed), codes };
+  if (repairs.size === 0) return { queryWords: distinct(typed), signedWords, codes };
   const corrected = clauses.map((clause) => clause.map((word) => repairs.get(word) ?? word));
   return {
-    concepts: distinct(conceptsOf(lexicon, corrected)),
+    queryWords: distinct(queryWordsOf(reader, corrected)),
+    signedWords,
     codes,
-    correctedQuery: corrected.flat().join(' '),
+    correctedQuery: corrected
+      .flat()
+      .map((word) => signedWords.find((signed) => signed.replace(/[+#]+$/, '') === word) ?? word)
+      .join(' '),
   };
 }
 
-function lexiconOf(file: SearchFile, thesaurus: Thesaurus): Lexicon {
+function termReaderOf(file: SearchFile, dictionaries: Dictionaries): TermReader {
   const read = new Map<string, Occurrences>();
   function occurrencesOf(term: string): Occurrences {
     const occurrences = read.get(term) ?? file.occurrences(term);
     read.set(term, occurrences);
     return occurrences;
   }
-  return { file, thesaurus, find: (terms) => terms.map(occurrencesOf).reduce((a, b) => following(a, b)) };
+  return {
+    file,
+    ...dictionaries,
+    find: (terms) => terms.map(occurrencesOf).reduce((a, b) => following(a, b)),
+  };
 }
 
-function conceptsOf({ file, thesaurus, find }: Lexicon, clauses: string[][]): Concept[] {
+function queryWordsOf({ file, thesaurus, romanized, find }: TermReader, clauses: string[][]): QueryWord[] {
   const words = clauses.flat().slice(0, MAX_WORDS);
   const roles = clauses.flatMap(rolesOf);
   const terms = words.map(termOf);
@@ -73,7 +92,15 @@ function conceptsOf({ file, thesaurus, find }: Lexicon, clauses: string[][]): Co
     return next && roles[at] === roles[at + 1] && !/\d/.test(word + next) ? [termOf(word + next)] : [];
   });
   const splits = words.map(splitsOf);
-  const known = file.known([...terms, ...joins.flat(), ...splits.flat(2)]);
+  const otherNumbers = words.flatMap((word) => otherNumberOf(word) ?? []);
+  const signed = words.flatMap((word) => SIGNS.map((sign) => signedTermOf(word + sign)));
+  const known = file.known([
+    ...terms,
+    ...joins.flat(),
+    ...splits.flat(2),
+    ...otherNumbers.map(termOf),
+    ...signed,
+  ]);
   const synonyms = synonymsAt(thesaurus, terms);
 
   return words.flatMap((word, at) => {
@@ -83,10 +110,16 @@ function conceptsOf({ file, thesaurus, find }: Lexicon, clauses: string[][]): Co
     const spellings = [[termOf(word)], joins[at - 1] ?? [], joins[at] ?? [], ...(splits[at] ?? [])].filter(
       (phrase) => phrase.length > 0 && phrase.every((term) => known.has(term)),
     );
+    const otherNumber = otherNumberOf(word);
+    // The stem alone would let "roses" find "RO".
+    if (otherNumber && known.has(termOf(otherNumber)) && isCatalogWord(file, otherNumber))
+      spellings.push([termOf(otherNumber)]);
+    spellings.push(...inOtherScript(file, romanized, word).map((other) => [termOf(other)]));
     return {
       word,
       role,
-      occurrences: [...spellings, ...(synonyms[at] ?? [])].map(find).reduce(union, NOWHERE),
+      signedForms: SIGNS.map((sign) => word + sign).filter((form) => known.has(signedTermOf(form))),
+      occurrences: [...spellings, ...(synonyms[at] ?? [])].map(find).reduce(union, NO_OCCURRENCES),
     };
   });
 }
@@ -98,16 +131,23 @@ function splitsOf(word: string): string[][] {
     .map((parts) => parts.map(termOf));
 }
 
-function repair({ file, thesaurus, find }: Lexicon, concepts: Concept[], at: number): string | undefined {
-  const { word = '', occurrences = NOWHERE } = concepts[at] ?? {};
-  if (isStopWord(word) || thesaurus.words.has(word) || !isDoubtful(occurrences)) return undefined;
+function repair(
+  { file, thesaurus, find }: TermReader,
+  queryWords: QueryWord[],
+  at: number,
+): string | undefined {
+  const { word = '', occurrences = NO_OCCURRENCES } = queryWords[at] ?? {};
+  if (isStopWord(word) || thesaurus.words.has(word) || !isRare(occurrences)) return undefined;
   if (occurrences.length > 0) {
-    const leastCount = occurrences.length * DOUBTFUL.commoner;
+    const leastCount = occurrences.length * RARE_WORD.commoner;
     return nearSpellings(file, word).find(({ count }) => count >= leastCount)?.word;
   }
 
   // The respelling that most often stands beside the query's other words wins, else the commonest.
-  const [before = NOWHERE, after = NOWHERE] = [concepts[at - 1]?.occurrences, concepts[at + 1]?.occurrences];
+  const [before = NO_OCCURRENCES, after = NO_OCCURRENCES] = [
+    queryWords[at - 1]?.occurrences,
+    queryWords[at + 1]?.occurrences,
+  ];
   const candidates = respellings(file, word).slice(0, RESPELLINGS_TRIED);
   const fitted = candidates.map(({ word }) => {
     const found = find([termOf(word)]);
@@ -115,15 +155,17 @@ function repair({ file, thesaurus, find }: Lexicon, concepts: Concept[], at: num
   });
   const [best] = fitted.sort((a, b) => b.fit - a.fit);
   // These mean something even if no product uses them.
-  return best?.word ?? ['without', ...thesaurus.words].find((other) => isSlipFor(word, other));
+  return best?.word ?? ['without', ...thesaurus.words].find((other) => isTypoOf(word, other));
 }
 
-function isDoubtful(occurrences: Occurrences): boolean {
-  return occurrences.length <= DOUBTFUL.occurrences && !occurrences.some((at) => fieldOf(at) === FIELDS.name);
+function isRare(occurrences: Occurrences): boolean {
+  return (
+    occurrences.length <= RARE_WORD.occurrences && !occurrences.some((at) => fieldOf(at) === FIELDS.name)
+  );
 }
 
 /** The first use of a word decides, so "tool case without tools" does not rule out "tool". */
-function distinct(concepts: Concept[]): Concept[] {
-  const terms = concepts.map(({ word }) => termOf(word));
-  return concepts.filter(({ word }, at) => terms.indexOf(termOf(word)) === at);
+function distinct(queryWords: QueryWord[]): QueryWord[] {
+  const terms = queryWords.map(({ word }) => termOf(word));
+  return queryWords.filter(({ word }, at) => terms.indexOf(termOf(word)) === at);
 }

@@ -4,7 +4,7 @@
  */
 export type Occurrences = Uint32Array;
 
-export const NOWHERE: Occurrences = new Uint32Array();
+export const NO_OCCURRENCES: Occurrences = new Uint32Array();
 
 const POSITION_BITS = 8;
 const FIELD_BITS = 3;

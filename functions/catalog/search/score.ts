@@ -1,9 +1,9 @@
 import type { SearchFile } from './file';
-import type { Concept, Interpretation } from './interpret';
-import { eachMention, rarityOf } from './mentions';
+import type { QueryWord, Interpretation } from './interpret';
+import { type Mismatch, mismatchesOf } from './mismatches';
 import { following, productOf } from './occurrences';
 import { byScore, firstInOrder } from './order';
-import { rivalriesOf, type Rivalry } from './rivals';
+import { forEachProduct, idfOf } from './term-stats';
 
 /** The weight at which a word earns half of what it can: BM25's k1. */
 const SATURATION = 2;
@@ -14,9 +14,8 @@ const ONLY_DENIED = 0.5;
 const NEARNESS = { reach: 2, prominent: 0.2, description: 0.06 };
 /** Scales a product by what it says of something unwanted. */
 const UNWANTED = { lacked: 1.4, prominent: 0.65, description: 0.8 };
-const RIVAL = 0.5;
-/** The best matches show which shelves the query is about, and lift the others there. */
-const SHELF_VOTE = { voters: 10, lift: 0.5 };
+/** The best matches show which subcategories the query is about, and lift the others there. */
+const CATEGORY_VOTE = { voters: 10, lift: 0.5 };
 const CODE_SCORE = 1e6;
 
 export interface Matches {
@@ -27,35 +26,36 @@ export interface Matches {
   coverage: Float32Array;
 }
 
-export function score(file: SearchFile, { concepts, codes }: Interpretation): Matches {
-  const wanted = concepts.filter(({ role }) => role !== 'excluded');
+export function score(file: SearchFile, query: Interpretation): Matches {
+  const { queryWords, codes } = query;
+  const wanted = queryWords.filter(({ role }) => role !== 'excluded');
   // "Without sugar" alone can only mean the products that say so.
-  const matches = match(file, wanted.length > 0 ? wanted : concepts);
+  const matches = match(file, wanted.length > 0 ? wanted : queryWords);
   weighUnwanted(
     file,
     matches,
-    concepts.filter(({ role }) => role !== 'plain'),
+    queryWords.filter(({ role }) => role !== 'plain'),
   );
-  for (const rivalry of rivalriesOf(file, concepts)) lowerRivals(file, matches, rivalry);
-  liftLeadingShelves(file, matches);
+  for (const mismatch of mismatchesOf(file, query)) lowerMismatched(file, matches, mismatch);
+  liftLeadingCategories(file, matches);
   for (const product of codes.map(productOf)) {
     if (matches.coverage[product] === 0) matches.products.push(product);
     matches.scores[product] = CODE_SCORE;
-    matches.coverage[product] = Math.max(1, concepts.length);
+    matches.coverage[product] = Math.max(1, queryWords.length);
   }
   return matches;
 }
 
 /** BM25F, plus a bonus for words that stand together, scaled by how much of the query is answered. */
-function match(file: SearchFile, concepts: Concept[]): Matches {
+function match(file: SearchFile, queryWords: QueryWord[]): Matches {
   const products: number[] = [];
   const scores = new Float32Array(file.productCount);
   const coverage = new Float32Array(file.productCount);
-  const rarities = concepts.map(({ occurrences }) => rarityOf(file, occurrences));
+  const idfs = queryWords.map(({ occurrences }) => idfOf(file, occurrences));
 
-  concepts.forEach(({ occurrences, role }, at) => {
-    const rarity = rarities[at] ?? 0;
-    eachMention(file, occurrences, ({ product, weight, prominent, uses, denials }) => {
+  queryWords.forEach(({ occurrences, role }, at) => {
+    const idf = idfs[at] ?? 0;
+    forEachProduct(file, occurrences, ({ product, weight, prominent, uses, denials }) => {
       if (role === 'plain' ? uses === 0 : denials === 0) return;
       const worth = role === 'plain' && denials >= uses ? ONLY_DENIED : 1;
       const share = worth * (prominent || role !== 'plain' ? 1 : DESCRIPTION_COVERAGE);
@@ -63,18 +63,18 @@ function match(file: SearchFile, concepts: Concept[]): Matches {
       const evidence = weight || SATURATION;
       if (coverage[product] === 0) products.push(product);
       coverage[product] = (coverage[product] ?? 0) + share;
-      scores[product] = (scores[product] ?? 0) + (worth * rarity * evidence) / (evidence + SATURATION);
+      scores[product] = (scores[product] ?? 0) + (worth * idf * evidence) / (evidence + SATURATION);
     });
 
-    const previous = concepts[at - 1];
+    const previous = queryWords[at - 1];
     if (!previous) return;
-    const pairRarity = Math.min(rarity, rarities[at - 1] ?? 0);
-    eachMention(
+    const pairIdf = Math.min(idf, idfs[at - 1] ?? 0);
+    forEachProduct(
       file,
       following(previous.occurrences, occurrences, NEARNESS.reach),
       ({ product, prominent }) => {
         scores[product] =
-          (scores[product] ?? 0) + pairRarity * (prominent ? NEARNESS.prominent : NEARNESS.description);
+          (scores[product] ?? 0) + pairIdf * (prominent ? NEARNESS.prominent : NEARNESS.description);
       },
     );
   });
@@ -83,9 +83,9 @@ function match(file: SearchFile, concepts: Concept[]): Matches {
   return { products, scores, coverage };
 }
 
-function weighUnwanted(file: SearchFile, { scores, coverage }: Matches, unwanted: Concept[]): void {
+function weighUnwanted(file: SearchFile, { scores, coverage }: Matches, unwanted: QueryWord[]): void {
   for (const { occurrences } of unwanted) {
-    eachMention(file, occurrences, ({ product, prominent, denials }) => {
+    forEachProduct(file, occurrences, ({ product, prominent, denials }) => {
       const holds = prominent ? UNWANTED.prominent : UNWANTED.description;
       const factor = (denials > 0 ? UNWANTED.lacked : holds) ** (1 / unwanted.length);
       scores[product] = (scores[product] ?? 0) * factor;
@@ -94,27 +94,31 @@ function weighUnwanted(file: SearchFile, { scores, coverage }: Matches, unwanted
   }
 }
 
-function lowerRivals(file: SearchFile, { scores, coverage }: Matches, { wanted, rival }: Rivalry): void {
+function lowerMismatched(
+  file: SearchFile,
+  { scores, coverage }: Matches,
+  { wanted, suspect, factor }: Mismatch,
+): void {
   const isWanted = new Uint8Array(file.productCount);
-  eachMention(file, wanted, ({ product, prominent }) => void (isWanted[product] = Number(prominent)));
-  eachMention(file, rival, ({ product, prominent }) => {
+  forEachProduct(file, wanted, ({ product, prominent }) => void (isWanted[product] = Number(prominent)));
+  forEachProduct(file, suspect, ({ product, prominent }) => {
     if (!prominent || isWanted[product]) return;
-    scores[product] = (scores[product] ?? 0) * RIVAL;
-    coverage[product] = (coverage[product] ?? 0) * RIVAL;
+    scores[product] = (scores[product] ?? 0) * factor;
+    coverage[product] = (coverage[product] ?? 0) * factor;
   });
 }
 
-function liftLeadingShelves(file: SearchFile, { products, scores }: Matches): void {
+function liftLeadingCategories(file: SearchFile, { products, scores }: Matches): void {
   const { shelf } = file.attributes;
-  const votes = new Float64Array(file.shelfCount);
+  const votes = new Float64Array(file.categoryCount);
   let total = 0;
-  for (const product of firstInOrder(products, SHELF_VOTE.voters, byScore(file, scores))) {
+  for (const product of firstInOrder(products, CATEGORY_VOTE.voters, byScore(file, scores))) {
     const vote = (scores[product] ?? 0) ** 2;
     votes[shelf[product] ?? 0] = (votes[shelf[product] ?? 0] ?? 0) + vote;
     total += vote;
   }
   for (const product of products) {
     scores[product] =
-      (scores[product] ?? 0) * (1 + (SHELF_VOTE.lift * (votes[shelf[product] ?? 0] ?? 0)) / total);
+      (scores[product] ?? 0) * (1 + (CATEGORY_VOTE.lift * (votes[shelf[product] ?? 0] ?? 0)) / total);
   }
 }

@@ -12,16 +12,16 @@ export interface Spelling {
   count: number;
 }
 
-export function isSlipFor(word: string, other: string): boolean {
+export function isTypoOf(word: string, other: string): boolean {
   return word.length >= MIN_LENGTH && word !== other && isWithin(word, other, 1);
 }
 
-/** The catalog's words that are one slip away and start alike, commonest first. */
+/** The catalog's words that are one edit away and start alike, commonest first. */
 export function nearSpellings(file: SearchFile, word: string): Spelling[] {
-  return spellingsWhere(file, word, [-1, 1], word[0], (other) => isSlipFor(word, other));
+  return spellingsWhere(file, word, [-1, 1], word[0], (other) => isTypoOf(word, other));
 }
 
-/** For a word that the catalog lacks: the likeliest kind of slip that gives any. */
+/** For a word that the catalog lacks: the likeliest kind of typo that gives any. */
 export function respellings(file: SearchFile, word: string): Spelling[] {
   const attempts = [
     () => nearSpellings(file, word),

@@ -1,4 +1,5 @@
-// Products and queries pass through the same functions. Changing one changes the search file's format.
+// Products and queries pass through the same functions. Files in older formats are read with them too, so
+// a change may add terms, but must leave each existing one as it is.
 import { stemmer } from 'stemmer';
 
 /** Latin accents, the Devanagari nukta, joiners, soft hyphens, variation selectors and apostrophes. */
@@ -20,6 +21,9 @@ const RESPELLABLE = new RegExp(Object.keys(RESPELLED).join('|'), 'g');
 const TOKEN = /\d+(?:[./]\d+)?|\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}])+|[,.;:!?()[\]|]/gu;
 const ASCII_TOKEN = /\d+(?:[./]\d+)?|[a-z]+|[,.;:!?()[\]|]/g;
 const NON_ASCII = /[^ -~]/;
+/** "Pro+", "C++", "C#" and "S24+", but not "1+1" or "Model#12". */
+const SIGNED_WORD = /(?:[a-z]+|\d+)\+\+|(?:(?:[a-z]+|\d+)\+|\b[a-g]#)(?![a-z\d])/g;
+export const SIGNS = ['+', '++', '#'];
 const CLAUSE_ENDS = new Set(',.;:!?()[]|');
 
 const STOP_WORDS = new Set('a an and the for of with in on to by or at is from that'.split(' '));
@@ -76,6 +80,15 @@ export function clausesOf(text: string): string[][] {
   return clauses;
 }
 
+export function signedWordsOf(text: string): string[] {
+  return /[+#]/.test(text) ? (fold(text).match(SIGNED_WORD) ?? []) : [];
+}
+
+/** Marks the products that have a word with its sign. The word is also indexed without it. */
+export function signedTermOf(signedWord: string): string {
+  return `±${signedWord}`;
+}
+
 export function isStopWord(word: string): boolean {
   return STOP_WORDS.has(word);
 }
@@ -97,5 +110,6 @@ export function categoryTermOf(word: string): string {
 /** One term for a whole SKU or id, however it is punctuated. The prefix keeps it apart from words. */
 export function codeTermOf(code: string): string | undefined {
   const bare = fold(code).replace(/[^\p{L}\p{M}\p{N}]/gu, '');
-  return bare ? `§${[...bare].slice(-MAX_CODE_LENGTH).join('')}` : undefined;
+  const signs = signedWordsOf(code).join('').replace(/[^+#]/g, '');
+  return bare ? `§${[...bare, ...signs].slice(-MAX_CODE_LENGTH).join('')}` : undefined;
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Database, Statement } from 'node-sqlite3-wasm';
 import type { CatalogProduct } from '../../catalog/product';
+import { romanize, soundKeyOf } from '../../catalog/search/devanagari';
 import {
   ATTRIBUTE_TYPES,
   type AttributeName,
@@ -16,9 +17,9 @@ import { documentOf, priceTimeline } from './document';
 import { createVocabulary } from './vocabulary';
 
 /** Left out of the finished file. The text columns are named after their numbers in `FIELDS`. */
-const SCAFFOLDING = `
+const TEMPORARY_TABLES = `
   CREATE VIRTUAL TABLE texts USING fts5(
-    "0", "1", "2", "3", "4", "5", content='', columnsize=0, tokenize="ascii tokenchars './'"
+    "0", "1", "2", "3", "4", "5", content='', columnsize=0, tokenize="ascii tokenchars './+#'"
   );
   INSERT INTO texts (texts, rank) VALUES ('hashsize', ${16 * 2 ** 20});
   CREATE VIRTUAL TABLE instances USING fts5vocab(texts, instance);
@@ -42,8 +43,9 @@ const INSERTS = {
   text: 'INSERT INTO texts (rowid, "0", "1", "2", "3", "4", "5") VALUES (?, ?, ?, ?, ?, ?, ?)',
   id: 'INSERT INTO ids VALUES (?, ?)',
   sortKey: 'INSERT INTO sort_keys VALUES (?, ?, ?)',
-  shelf: 'INSERT INTO shelves VALUES (?, ?, ?, ?)',
+  category: 'INSERT INTO shelves VALUES (?, ?, ?, ?)',
   priceChange: 'INSERT INTO price_changes VALUES (?, ?, ?)',
+  devanagari: 'INSERT INTO devanagari VALUES (?, ?, ?)',
   spelling: 'INSERT INTO spellings VALUES (?, ?, ?)',
 };
 
@@ -64,7 +66,7 @@ export async function buildSearchFile(
       PRAGMA cache_size = -16000;
       BEGIN;
       ${SCHEMA}
-      ${SCAFFOLDING}
+      ${TEMPORARY_TABLES}
     `);
     const inserts = mapValues(INSERTS, (sql) => database.prepare(sql));
     try {
@@ -87,7 +89,7 @@ async function addProducts(
   products: AsyncIterable<CatalogProduct>,
 ): Promise<void> {
   const vocabulary = createVocabulary();
-  const shelves = new Map<string, number>();
+  const categoryNumbers = new Map<string, number>();
   const values: Record<AttributeName, number[]> = {
     price: [],
     inStock: [],
@@ -97,13 +99,13 @@ async function addProducts(
     subjectLength: [],
   };
 
-  function shelfOf({ category, subcategory }: CatalogProduct): number {
+  function categoryNumberOf({ category, subcategory }: CatalogProduct): number {
     const label = `${category}\0${subcategory}`;
-    if (!shelves.has(label)) {
-      insert.shelf.run([shelves.size, labelKey(category), labelKey(subcategory), category]);
-      shelves.set(label, shelves.size);
+    if (!categoryNumbers.has(label)) {
+      insert.category.run([categoryNumbers.size, labelKey(category), labelKey(subcategory), category]);
+      categoryNumbers.set(label, categoryNumbers.size);
     }
-    return shelves.get(label) ?? 0;
+    return categoryNumbers.get(label) ?? 0;
   }
 
   for await (const product of products) {
@@ -118,7 +120,7 @@ async function addProducts(
     for (const [at, price] of changes) insert.priceChange.run([at, number, price]);
     values.price.push(first);
     values.inStock.push(Number(product.inStock));
-    values.shelf.push(shelfOf(product));
+    values.shelf.push(categoryNumberOf(product));
     values.nameLength.push(fields[FIELDS.name]?.length ?? 0);
     values.subjectLength.push(subjectLength);
     values.nameRank.push(0);
@@ -133,4 +135,6 @@ async function addProducts(
     database.run('INSERT INTO attributes VALUES (?, ?)', [name, new Uint8Array(buffer)]);
   }
   for (const row of vocabulary.spellings()) insert.spelling.run(row);
+  for (const [word, iast] of await romanize(vocabulary.words()))
+    insert.devanagari.run([soundKeyOf(iast), word, iast]);
 }

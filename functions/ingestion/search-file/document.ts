@@ -2,12 +2,20 @@ import { type CatalogProduct, productAt } from '../../catalog/product';
 import { lackedWords } from '../../catalog/search/negation';
 import { MAX_FIELD_TERMS } from '../../catalog/search/occurrences';
 import { listedPrice } from '../../catalog/search/query';
-import { categoryTermOf, clausesOf, codeTermOf, isStopWord, labelKey } from '../../catalog/search/text';
+import {
+  categoryTermOf,
+  clausesOf,
+  codeTermOf,
+  isStopWord,
+  labelKey,
+  signedTermOf,
+  signedWordsOf,
+} from '../../catalog/search/text';
 
 const MAX_FIELD_CHARACTERS = 1000;
 const MAX_SORT_KEY_LENGTH = 80;
 /** What follows these in a name is what the product suits or comes with, not what it is. */
-const STARTS_ASIDE = new Set(['for', 'with', 'compatible', 'fits']);
+const STARTS_QUALIFIER = new Set(['for', 'with', 'compatible', 'fits']);
 
 export interface SearchDocument {
   /** Terms, in the order of `FIELDS`. */
@@ -18,9 +26,13 @@ export interface SearchDocument {
 
 export function documentOf(product: CatalogProduct, termOf: (word: string) => string): SearchDocument {
   const { id, sku, name, category, subcategory, description, variants, metadata } = product;
-  const texts = [name, `${category}, ${subcategory}`, detailsOf(product), description].map((text) =>
-    clausesOf(text.slice(0, MAX_FIELD_CHARACTERS)),
+  const labels = [name, `${category}, ${subcategory}`, detailsOf(product)].map((text) =>
+    text.slice(0, MAX_FIELD_CHARACTERS),
   );
+  const signedWords = labels.flatMap(signedWordsOf);
+  // "Pro+" is also typed as "pro plus".
+  if (signedWordsOf(labels[0] ?? '').some((word) => /[^+]\+$/.test(word))) labels[2] += ', plus';
+  const texts = [...labels, description.slice(0, MAX_FIELD_CHARACTERS)].map(clausesOf);
   const [nameWords = [], ...otherWords] = texts.map((clauses) => clauses.flat());
   otherWords.push(texts.flat().flatMap(lackedWords));
   const worded = [nameWords, ...otherWords.map((words) => words.filter((word) => !isStopWord(word)))];
@@ -31,13 +43,19 @@ export function documentOf(product: CatalogProduct, termOf: (word: string) => st
     const words = clausesOf(label).flat();
     return words.length === 1 ? words.map(categoryTermOf) : [];
   });
-  const aside = nameWords.findIndex((word, at) => at > 0 && STARTS_ASIDE.has(word));
+  const qualifier = nameWords.findIndex((word, at) => at > 0 && STARTS_QUALIFIER.has(word));
   return {
     fields: [
       ...worded.map((words) => words.slice(0, MAX_FIELD_TERMS).map(termOf)),
-      [...new Set([...oneWordCategories, ...codes.flatMap((code) => codeTermOf(code) ?? [])])],
+      [
+        ...new Set([
+          ...oneWordCategories,
+          ...signedWords.map(signedTermOf),
+          ...codes.flatMap((code) => codeTermOf(code) ?? []),
+        ]),
+      ],
     ],
-    subjectLength: Math.min(aside < 0 ? nameWords.length : aside, MAX_FIELD_TERMS),
+    subjectLength: Math.min(qualifier < 0 ? nameWords.length : qualifier, MAX_FIELD_TERMS),
     // Padding puts "Size 9" before "Size 10".
     sortKey: labelKey(name)
       .replace(/\d+/g, (digits) => digits.padStart(6, '0'))

@@ -6,6 +6,7 @@ const MAX_WORDS = 300_000;
 export interface Vocabulary {
   /** Counts the word, and stems it only the first time. */
   termOf(word: string): string;
+  words(): string[];
   /** Rows for the `spellings` table: words of one length and initial, each followed by its count. */
   spellings(): [number, string, string][];
 }
@@ -27,6 +28,7 @@ export function createVocabulary(): Vocabulary {
       words.set(copy, { term, count: 1 });
       return term;
     },
+    words: () => [...words.keys()],
     spellings() {
       const rows = new Map<string, [number, string, string]>();
       for (const [word, { count }] of words) {

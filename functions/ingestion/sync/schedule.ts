@@ -1,4 +1,5 @@
 import { Cron } from 'croner';
+import { FORMAT_VERSION } from '../../catalog/search/format';
 import { type ProductKey, readItems } from '../../catalog/store';
 import { isScheduled } from '../../merchants/config/catalog-capabilities';
 import type { Merchant } from '../../merchants/merchant';
@@ -37,7 +38,7 @@ export async function queueDueSyncs({ merchants, products, queue, clock, log }: 
   for (const merchant of all) {
     const { merchantKey, catalog } = merchant;
     const state: SyncState = states.get(stateKey(merchantKey).pk) ?? {};
-    if (isSearchBehind(state)) rebuilds.push({ kind: 'search', merchantKey });
+    if (isSearchBehind(state) || hasOldSearchFile(state)) rebuilds.push({ kind: 'search', merchantKey });
     if (merchant.status !== 'active' || !isScheduled(catalog)) continue;
     if (isStale(merchant, state, now)) log.count('StaleCatalogs', { merchantKey });
     // A new merchant, or a new schedule, starts with a sync.
@@ -77,6 +78,10 @@ export async function queueDueSyncs({ merchants, products, queue, clock, log }: 
       ),
     );
   }
+}
+
+function hasOldSearchFile({ indexedVersion, indexedFormat = 1 }: SyncState): boolean {
+  return indexedVersion !== undefined && indexedFormat < FORMAT_VERSION;
 }
 
 function awaitedSince({ awaitedSince = 0, succeededAt = 0 }: SyncState): number | undefined {

@@ -54,6 +54,9 @@ export async function refreshSearchFile(ingest: Ingest, merchantKey: string): Pr
     };
     await updateState(products, merchantKey, { indexedVersion: version }, isNewest);
   }
+  if (state.indexedFormat !== FORMAT_VERSION && (current || isSearchBehind(state))) {
+    await updateState(products, merchantKey, { indexedFormat: FORMAT_VERSION });
+  }
   await deleteRetiredFiles(ingest, merchantKey);
 }
 

@@ -31,6 +31,8 @@ export interface SyncState {
   /** Goes up whenever products change. The search file is behind while `indexedVersion` is lower. */
   version?: number;
   indexedVersion?: number;
+  /** The search file's format. Absent for format 1. */
+  indexedFormat?: number;
 }
 
 export interface Condition {

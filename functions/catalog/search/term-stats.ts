@@ -5,12 +5,12 @@ import { fieldOf, type Occurrences, positionOf, productOf } from './occurrences'
 /** In the order of `FIELDS`. */
 const FIELD_WEIGHTS = [5, 2, 2, 0.4, 0, 0];
 /** How far a long name dilutes each of its words: BM25's b. */
-const NAME_DILUTION = 0.5;
+const NAME_LENGTH_PENALTY = 0.5;
 /** What "AirPods" is worth in "Case for AirPods". */
-const ASIDE_WEIGHT = 0.4;
+const QUALIFIER_WEIGHT = 0.4;
 
 /** What one product's text says of one word. */
-export interface Mention {
+export interface TermStats {
   product: number;
   /** Its uses, each weighted by where it stands. */
   weight: number;
@@ -21,43 +21,43 @@ export interface Mention {
   denials: number;
 }
 
-/** Calls `visit` once for each product. The mention is reused, since a common word has very many. */
-export function eachMention(
+/** Calls `visit` once for each product. The object is reused, since a common word has very many. */
+export function forEachProduct(
   file: SearchFile,
   occurrences: Occurrences,
-  visit: (mention: Mention) => void,
+  visit: (stats: TermStats) => void,
 ): void {
   const { nameLength, subjectLength } = file.attributes;
-  const dilution = NAME_DILUTION / file.meanNameLength;
-  const mention: Mention = { product: 0, weight: 0, prominent: false, uses: 0, denials: 0 };
+  const penaltyPerWord = NAME_LENGTH_PENALTY / file.meanNameLength;
+  const stats: TermStats = { product: 0, weight: 0, prominent: false, uses: 0, denials: 0 };
   for (let at = 0; at < occurrences.length;) {
     const product = productOf(occurrences[at] ?? 0);
-    mention.product = product;
-    mention.weight = mention.uses = mention.denials = 0;
-    mention.prominent = fieldOf(occurrences[at] ?? 0) !== FIELDS.description;
+    stats.product = product;
+    stats.weight = stats.uses = stats.denials = 0;
+    stats.prominent = fieldOf(occurrences[at] ?? 0) !== FIELDS.description;
     for (; at < occurrences.length && productOf(occurrences[at] ?? 0) === product; at++) {
       const occurrence = occurrences[at] ?? 0;
       const field = fieldOf(occurrence);
       let weight = FIELD_WEIGHTS[field] ?? 0;
       if (field === FIELDS.name) {
-        weight /= 1 - NAME_DILUTION + dilution * (nameLength[product] ?? 0);
-        if (positionOf(occurrence) >= (subjectLength[product] ?? 0)) weight *= ASIDE_WEIGHT;
+        weight /= 1 - NAME_LENGTH_PENALTY + penaltyPerWord * (nameLength[product] ?? 0);
+        if (positionOf(occurrence) >= (subjectLength[product] ?? 0)) weight *= QUALIFIER_WEIGHT;
       }
-      mention.weight += weight;
-      if (field === FIELDS.lacks) mention.denials++;
-      else mention.uses++;
+      stats.weight += weight;
+      if (field === FIELDS.lacks) stats.denials++;
+      else stats.uses++;
     }
-    visit(mention);
+    visit(stats);
   }
 }
 
 /** BM25's inverse document frequency. */
-export function rarityOf({ productCount }: SearchFile, occurrences: Occurrences): number {
-  let holders = 0;
+export function idfOf({ productCount }: SearchFile, occurrences: Occurrences): number {
+  let productsWith = 0;
   for (let at = 0, last = -1; at < occurrences.length; at++) {
     const product = productOf(occurrences[at] ?? 0);
-    if (product !== last) holders++;
+    if (product !== last) productsWith++;
     last = product;
   }
-  return Math.log(1 + (productCount - holders + 0.5) / (holders + 0.5));
+  return Math.log(1 + (productCount - productsWith + 0.5) / (productsWith + 0.5));
 }
