@@ -221,11 +221,9 @@ ifShared('on shared files', () => {
     }
     const [byRelevance, byPrice] = [await everyPage('relevance'), await everyPage('price_asc')];
     expect(byPrice.map(({ id }) => id).sort()).toEqual(byRelevance.map(({ id }) => id).sort());
-    console.log(
-      byRelevance
-        .slice(0, 30)
-        .map((p) => [p.id, p.category, p.weakMatch].join(' '))
-        .join('\n'),
-    ); // DEBUG
+    const jackets = byPrice.filter(({ category }) => category === 'Jackets');
+    expect(jackets.filter(({ weakMatch }) => !weakMatch)).toEqual(
+      jackets.filter(({ id }) => !id.includes('women')),
+    );
   });
 });

@@ -16,6 +16,8 @@ const MAX_FIELD_CHARACTERS = 1000;
 const MAX_SORT_KEY_LENGTH = 80;
 /** What follows these in a name is what the product suits or comes with, not what it is. */
 const STARTS_QUALIFIER = new Set(['for', 'with', 'compatible', 'fits']);
+/** Often only a handle, such as "campus-mens-jacket", says whom a product is for. Its other words may be stale. */
+const AUDIENCE = /(?<![a-z])(?:(?:wo)?men|boy|girl|kid)s?(?![a-z])/gi;
 
 export interface SearchDocument {
   /** Terms, in the order of `FIELDS`. */
@@ -63,11 +65,13 @@ export function documentOf(product: CatalogProduct, termOf: (word: string) => st
   };
 }
 
-function detailsOf({ metadata, unit, variants, sku = '' }: CatalogProduct): string {
+function detailsOf({ id, metadata, unit, variants, sku = '' }: CatalogProduct): string {
   const facts = Object.values(metadata).filter((value) => !/^https?:\/\//.test(value));
   const options = variants.flatMap(({ name, options }) => (options ? Object.values(options) : name));
   // The shortest first, so that one long value cannot push the brand past the limit.
-  const details = [...new Set([...facts, unit, sku, ...options])].sort((a, b) => a.length - b.length);
+  const details = [...new Set([...facts, ...(id.match(AUDIENCE) ?? []), unit, sku, ...options])].sort(
+    (a, b) => a.length - b.length,
+  );
   return [...details, ...variants.flatMap((variant) => variant.sku ?? [])].join(', ');
 }
 
