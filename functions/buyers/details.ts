@@ -1,5 +1,17 @@
 import * as z from 'zod';
 import { freeText } from '../platform/free-text';
+import { gstinSchema } from '../platform/gstin';
+import { findState, type IndianState, statesOfPin } from '../platform/indian-states';
+import { compactPostalCode } from '../platform/postal-code';
+
+/** Control and zero-width characters, and fillers that count as letters, show as nothing on a label. */
+const visibleText = (maxLength: number): z.ZodString =>
+  freeText(maxLength)
+    .min(1, { abort: true })
+    .refine(
+      (text) => /[^\p{C}\p{Z}\p{M}\p{Default_Ignorable_Code_Point}\u2800]/u.test(text),
+      'must not be blank',
+    );
 
 /** Control, zero-width and filler characters, and marks with nothing to sit on. */
 const INVISIBLE = /^[\s\p{C}\p{M}\p{Default_Ignorable_Code_Point}\u2800]+$/u;
@@ -25,13 +37,16 @@ export const buyerDetailsSchema = z.strictObject({
     .trim()
     .max(254)
     .check(z.email({ pattern: z.regexes.html5Email, error: 'must be an email address' }))
-    .regex(/\.[^.@]{2,}$/, 'must be an email address'),
+    .regex(/\.[^.@]{2,}$/, 'must be an email address')
+    .refine((email) => !/^\.|\.[.@]/.test(email), 'must be an email address, with no stray dot'),
   phone: z
     .string()
     .trim()
     .regex(/^[\d +()-]{6,20}$/, 'must be 6 to 20 digits, spaces or + - ( )')
     .refine((phone) => /(\d.*){6}/.test(phone), 'must have at least 6 digits'),
   address: addressSchema.optional(),
+  gstin: gstinSchema.optional().describe('For a business that wants it on the tax invoice.'),
+  businessName: visibleText(200).optional(),
 });
 
 export type BuyerDetails = z.output<typeof buyerDetailsSchema>;
@@ -46,7 +61,8 @@ export function isInCountry(address: Address, countryCode: string): boolean {
   return typed === regionNames.of(countryCode)?.toUpperCase();
 }
 
-/** "560 001" and "sw1a 1aa" compare as "560001" and "SW1A1AA". */
-export function compactPostalCode(code: string): string {
-  return code.replace(/[\s-]/g, '').toUpperCase();
+/** Undefined outside India. 1.0.0 took any text as the state, so the PIN code decides if that names none. */
+export function stateOf(address: Address): IndianState | undefined {
+  if (!isInCountry(address, 'IN')) return undefined;
+  return findState(address.state) ?? statesOfPin(compactPostalCode(address.postalCode))[0];
 }

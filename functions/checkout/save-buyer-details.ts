@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type BuyerDetails, compactPostalCode, isInCountry } from '../buyers/details';
+import { checkDetails } from '../buyers/check-details';
+import type { BuyerDetails } from '../buyers/details';
 import {
   type BuyerRecord,
   changeBuyerRecord,
@@ -12,7 +13,6 @@ import {
 import { spendQuota } from '../merchants/quota';
 import { closeOrder } from '../orders/close';
 import type { Order } from '../orders/order';
-import { ShopError } from '../platform/errors';
 import { insertItem } from '../platform/versioned';
 import { alreadyPaid, refUnusable, unpaidCurrentOrder } from './buyer-ref';
 import type { CheckoutContext } from './context';
@@ -35,19 +35,6 @@ interface Target {
   checkout: Checkout;
   /** The ref that the caller named, unless it is of no use to this checkout. */
   given?: BuyerRecord;
-}
-
-function checkAddress({ merchant }: CheckoutContext, { address }: BuyerDetails): void {
-  if (!address && merchant.fulfillment.addressRequired) {
-    throw new ShopError('INVALID_INPUT', 'This shop needs a delivery address, so please add one.', {
-      field: 'address',
-    });
-  }
-  if (address && isInCountry(address, 'IN') && !/^[1-9]\d{5}$/.test(compactPostalCode(address.postalCode))) {
-    throw new ShopError('INVALID_INPUT', 'A PIN code has six digits, so please check it.', {
-      field: 'address.postalCode',
-    });
-  }
 }
 
 async function readRef(
@@ -159,10 +146,10 @@ async function fillOrReplace(
 /** Returns the ref that holds these details, which is a new one unless the given ref was empty or the same. */
 export async function saveBuyerDetails(
   context: CheckoutContext,
-  details: BuyerDetails,
+  typed: BuyerDetails,
   { buyerRef, checkoutId }: { buyerRef?: string; checkoutId?: string },
 ): Promise<BuyerRecord> {
-  checkAddress(context, details);
+  const details = await checkDetails(context.merchant, typed);
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const saved = await fillOrReplace(context, await findTarget(context, buyerRef, checkoutId), details);
     if (saved) return saved;

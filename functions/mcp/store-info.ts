@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Merchant } from '../merchants/merchant';
-import { shippingOffer, shippingOfferSchema } from '../pricing/shipping';
+import { listedOffer, shippingOfferSchema } from '../pricing/shipping';
 
 const orderLimits = { minimumOrder: z.int().optional(), maximumOrder: z.int().optional() };
 
@@ -38,7 +38,7 @@ export function storeInfo({ currency, orderRules, fulfillment, tax }: Merchant):
       minimumOrder,
       maximumOrder,
     },
-    fulfillment: { ...fulfillment, options: fulfillment.options.map((option) => shippingOffer(option, 0)) },
+    fulfillment: { ...fulfillment, options: fulfillment.options.map(listedOffer) },
     orderRules: { ...orderRules, pricesIncludeTax: tax.pricesIncludeTax },
   };
 }

@@ -17,7 +17,18 @@ function deliveryTime({ deliveryDays }: Bill['fulfillment']): string | undefined
 }
 
 export function billTable(bill: Bill): Markup {
-  const { lines, subtotal, shipping, tax, taxIncluded, total, fulfillment } = bill;
+  const {
+    lines,
+    subtotal,
+    discount,
+    discountCode,
+    shipping,
+    shippingWaived,
+    tax,
+    taxIncluded,
+    total,
+    fulfillment,
+  } = bill;
   const money = (amount: number): string => formatMoney(amount, bill.currency);
   const lineRows = lines.map(({ name, variantName, quantity, unitPrice, lineTotal }) =>
     row(
@@ -28,7 +39,12 @@ export function billTable(bill: Bill): Markup {
   );
   const chargeRows = [
     row('Subtotal', money(subtotal)),
-    row(fulfillment.label, shipping === 0 ? 'Free' : money(shipping), deliveryTime(fulfillment)),
+    ...(discount ? [row('Discount', `−${money(discount)}`, discountCode)] : []),
+    row(
+      fulfillment.label,
+      shipping === 0 ? 'Free' : money(shipping),
+      [deliveryTime(fulfillment), shippingWaived && discountCode].filter(Boolean).join(' · '),
+    ),
     ...(tax > 0 && !taxIncluded ? [row('Tax', money(tax))] : []),
   ];
   return html`<table aria-label="Items and charges">

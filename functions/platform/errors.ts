@@ -11,6 +11,7 @@ export const ERROR_CODES = [
   'PAYU_API_ERROR',
   'INVOICE_NOT_FOUND',
   'ORDER_NOT_ALLOWED',
+  'DISCOUNT_INVALID',
   'RATE_LIMITED',
   'INTERNAL_ERROR',
 ] as const;
@@ -24,6 +25,7 @@ export interface ErrorFacts {
   reason?:
     | 'order_limits'
     | 'address_not_served'
+    | 'weight_unknown'
     | 'payment_under_way'
     | 'already_paid'
     | 'not_owner'

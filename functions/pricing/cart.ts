@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Product, taxAndWeightOf } from '../catalog/product';
+import { type Product, type TaxAndWeight, taxAndWeightOf } from '../catalog/product';
 import { sum } from '../platform/collections';
 import { ShopError } from '../platform/errors';
 
@@ -22,12 +22,11 @@ export const cartSchema = z
 export type Cart = z.output<typeof cartSchema>;
 export type CartItem = Cart[number];
 
-export interface ChosenItem extends CartItem {
+export interface ChosenItem extends CartItem, TaxAndWeight {
   product: Product;
   variantName?: string;
   sku?: string;
   unitPrice: number;
-  taxRatePercent?: number;
 }
 
 /** One line per product and variant, so that stock is checked against the whole quantity. */
@@ -97,7 +96,7 @@ function choose(item: CartItem, product: Product | undefined, field: string, ear
     variantName: variant?.name ?? product.variantName,
     sku: sku ?? product.sku,
     unitPrice: price,
-    taxRatePercent: taxAndWeightOf(product, variant).taxRatePercent,
+    ...taxAndWeightOf(product, variant),
   };
 }
 

@@ -65,6 +65,14 @@ export const DEMO_SHOPS: Shop[] = [
         ],
       },
       tax: { pricesIncludeTax: true, defaultRatePercent: 5 },
+      // A made-up number, with a right check character.
+      gst: {
+        gstin: '29AAAAA0000A1ZY',
+        legalName: 'Demo Pantry Private Limited',
+        address: '1 Demo Street, Bengaluru, Karnataka 560001',
+        invoicePrefix: 'DP',
+        defaultHsn: '2106',
+      },
     },
   },
   {

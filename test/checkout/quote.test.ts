@@ -21,7 +21,11 @@ beforeAll(async () => {
 });
 afterAll(() => stack.stop());
 
-const livingAt = (address) => shopper.fillForm({ address: { ...BUYER.address, ...address } });
+const STATES = { 110001: 'Delhi', 400001: 'Maharashtra' };
+const livingAt = (address) =>
+  shopper.fillForm({
+    address: { ...BUYER.address, state: STATES[address.postalCode] ?? 'Karnataka', ...address },
+  });
 
 test.each([
   [

@@ -16,7 +16,7 @@ test('no buyer detail or secret reaches a result, a page, a log, a queue or a pl
       line1: 'MarkStreet',
       line2: 'MarkFloor',
       city: 'MarkCity',
-      state: 'MarkState',
+      state: 'Karnataka',
       postalCode: '563 217',
       country: 'IN',
     },
@@ -72,7 +72,7 @@ test('no buyer detail or secret reaches a result, a page, a log, a queue or a pl
     queues: stack.awsCalls.filter(({ service }) => service === 'sqs'),
   };
   const marker = new RegExp(
-    `mark(first|last|mail|street|floor|city|state|field|client|salt)|9812345670|563 217|${webhookSecret}`,
+    `mark(first|last|mail|street|floor|city|field|client|salt)|Karnataka|9812345670|563 217|${webhookSecret}`,
     'gi',
   );
   for (const [place, content] of Object.entries(places)) {

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Product } from '../../catalog/product';
+import type { Merchant } from '../../merchants/merchant';
 import { connectorUrl } from '../../merchants/urls';
 import { SECOND } from '../../platform/clock';
 import { InputError } from '../../platform/errors';
+import { findState, INDIAN_STATES, statesOfPin } from '../../platform/indian-states';
 import { minorDigits } from '../../platform/money';
 import { setting } from '../../platform/runtime';
 import { type SandboxContext, TEST_BUYER } from './context';
@@ -54,13 +56,28 @@ export async function callTool<Name extends keyof Results>(
   throw new InputError(`${name}: ${result?.structuredContent.message ?? 'The connector did not answer.'}`);
 }
 
+/** One that the merchant's first delivery option serves. */
+function servedPostalCode({
+  fulfillment: {
+    options: [option],
+  },
+  gst,
+}: Merchant): string {
+  const rate = option?.rates?.[0];
+  const state = findState(rate?.states?.[0] ?? gst?.gstin.slice(0, 2) ?? 'Karnataka');
+  const prefix =
+    (option?.postalPrefixes ?? rate?.postalPrefixes)?.[0] ?? String(state?.pinRanges.at(-1)?.[0]);
+  const real = INDIAN_STATES.flatMap(({ pinRanges }) => pinRanges.map(([first]) => `${first}001`));
+  return real.find((pin) => pin.startsWith(prefix)) ?? prefix.padEnd(6, '1');
+}
+
 async function fillForm(sandbox: SandboxContext): Promise<string> {
-  const { countries, options } = sandbox.merchant.fulfillment;
-  const postalCode = (options[0]?.postalPrefixes?.[0] ?? '560').padEnd(6, '1');
+  const { countries } = sandbox.merchant.fulfillment;
+  const postalCode = servedPostalCode(sandbox.merchant);
   const address = {
     line1: 'Sandbox check: do not ship',
     city: 'Test',
-    state: 'Test',
+    state: statesOfPin(postalCode)[0]?.name ?? 'Test',
     postalCode,
     country: countries[0],
   };

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { INDIAN_STATES } from '../../platform/indian-states';
 import { storeInfo, storeInfoSchema } from '../store-info';
 import { defineTool, READS_THE_SHOP } from '../tool';
 
@@ -46,7 +47,11 @@ export const getStoreInfo = defineTool({
     return {
       data,
       text: `About the shop, with amounts in minor units: ${JSON.stringify(data)}`,
-      meta: { postalPrefixes },
+      meta: {
+        postalPrefixes,
+        states: INDIAN_STATES.map(({ name, pinRanges }) => ({ name, pinRanges })),
+        takesGstin: merchant.gst !== undefined,
+      },
     };
   },
 });

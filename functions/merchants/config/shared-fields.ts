@@ -33,3 +33,7 @@ export const roleArn = z
   .regex(/^arn:aws[a-z-]*:iam::\d{12}:role\/[\w+=,.@/-]{1,512}$/, "Use an IAM role's ARN")
   .optional()
   .describe("A role in the merchant's account. Without one, an access key is needed.");
+
+export const text = (max: number): z.ZodString => z.string().trim().min(1).max(max);
+export const minorUnits = z.int().nonnegative();
+export const ratePercent = z.number().min(0).max(100).multipleOf(0.001);
