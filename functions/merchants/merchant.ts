@@ -2,11 +2,12 @@ import * as z from 'zod';
 import { InputError } from '../platform/errors';
 import { isCurrency } from '../platform/money';
 import { catalogConfigSchema } from './config/catalog';
+import { fulfillmentSchema } from './config/fulfillment';
+import { gstSchema } from './config/gst';
+import { minorUnits, ratePercent, text } from './config/shared-fields';
 import { MERCHANT_KEY_PATTERN } from './merchant-key';
 
-const text = (max: number): z.ZodString => z.string().trim().min(1).max(max);
 const webUrl = z.url({ protocol: /^https?$/ }).max(2000);
-const minorUnits = z.int().nonnegative();
 const perMinute = z.int().positive();
 
 export function isTimeZone(timeZone: string): boolean {
@@ -16,18 +17,6 @@ export function isTimeZone(timeZone: string): boolean {
     return false;
   }
 }
-
-const fulfillmentOptionSchema = z.strictObject({
-  id: z.string().regex(/^[\w-]{1,40}$/),
-  label: text(80),
-  fee: minorUnits.default(0).describe('In minor units, with any tax on it included.'),
-  freeAbove: minorUnits.optional().describe('The subtotal, in minor units, from which the fee is waived.'),
-  deliveryDays: z
-    .strictObject({ min: z.int().nonnegative(), max: z.int().nonnegative() })
-    .refine(({ min, max }) => min <= max, 'min must not exceed max')
-    .optional(),
-  postalPrefixes: z.array(text(10)).max(5000).optional().describe('Leave out to serve every postal code.'),
-});
 
 export const quotasSchema = z.strictObject({
   merchantWrites: perMinute.describe('Calls a minute to the tools that store something, from all callers.'),
@@ -87,27 +76,14 @@ const merchantFileSchema = z.strictObject({
       'minimumOrder must not exceed maximumOrder',
     )
     .default({}),
-  fulfillment: z
-    .strictObject({
-      addressRequired: z.boolean().default(true),
-      countries: z
-        .array(z.string().regex(/^[A-Z]{2}$/, 'Use an ISO 3166 code, such as IN'))
-        .min(1)
-        .default(['IN']),
-      options: z
-        .array(fulfillmentOptionSchema)
-        .min(1)
-        .max(10)
-        .refine((options) => new Set(options.map(({ id }) => id)).size === options.length, 'Ids must differ')
-        .default([{ id: 'standard', label: 'Standard delivery', fee: 0 }]),
-    })
-    .prefault({}),
+  fulfillment: fulfillmentSchema.prefault({}),
   tax: z
     .strictObject({
       pricesIncludeTax: z.boolean().default(true),
-      defaultRatePercent: z.number().min(0).max(100).multipleOf(0.001).default(0),
+      defaultRatePercent: ratePercent.default(0),
     })
     .prefault({}),
+  gst: gstSchema.optional(),
   handoff: z
     .strictObject({
       webhookUrl: webUrl.optional().describe('Leave out to collect orders with `chatshop orders export`.'),
@@ -130,11 +106,15 @@ export type MerchantFile = z.input<typeof merchantFileSchema>;
 export type Merchant = z.output<typeof merchantFileSchema> & {
   secretVersions?: Partial<Record<'payments' | 'catalog', { id: string; label: string }>>;
 };
-export type FulfillmentOption = z.output<typeof fulfillmentOptionSchema>;
 export type Quotas = z.output<typeof quotasSchema>;
 
 export function parseMerchant(file: unknown): Merchant {
-  const result = merchantFileSchema.safeParse(file);
+  const result = merchantFileSchema
+    .refine(({ gst, currency }) => !gst || currency === 'inr', {
+      path: ['gst'],
+      error: 'GST needs the currency INR',
+    })
+    .safeParse(file);
   if (!result.success)
     throw new InputError(`The merchant file is not valid.\n${z.prettifyError(result.error)}`);
   return result.data;

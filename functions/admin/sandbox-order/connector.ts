@@ -81,7 +81,9 @@ async function fillForm(sandbox: SandboxContext): Promise<string> {
     postalCode,
     country: countries[0],
   };
-  return (await callTool(sandbox, 'submitBuyerDetails', { ...TEST_BUYER, address })).buyerRef;
+  return (
+    await callTool(sandbox, 'submitBuyerDetails', { ...TEST_BUYER, phone: `+91${TEST_BUYER.phone}`, address })
+  ).buyerRef;
 }
 
 /** The cheapest cart whose total has paise, or has none if PayU does not take them. */
