@@ -44,7 +44,7 @@ const ORDER_CHECKS: Grant[] = [
 
 const UPDATE_STOCK: Grant = { table: 'products', actions: ['UpdateItem'], keys: '*#stock#*' };
 
-const TAKING_CHANGES: Grant[] = [
+const RECEIVE_CHANGES: Grant[] = [
   READ_MERCHANTS,
   { table: 'products', actions: ['BatchGetItem', 'PutItem', 'UpdateItem'], keys: '*#rows#*' },
   { queue: 'catalog', actions: ['SendMessage'] },
@@ -98,8 +98,8 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     { secrets: 'catalog', actions: ['GetSecretValue'] },
     { roles: 'catalog', actions: ['AssumeRole'] },
   ],
-  'catalog-stream': TAKING_CHANGES,
-  'catalog-webhook': [...TAKING_CHANGES, { secrets: 'catalog', actions: ['GetSecretValue'] }],
+  'catalog-stream': RECEIVE_CHANGES,
+  'catalog-webhook': [...RECEIVE_CHANGES, { secrets: 'catalog', actions: ['GetSecretValue'] }],
   'catalog-lookup': [
     READ_MERCHANTS,
     { table: 'products', actions: ['BatchGetItem', 'PutItem'] },

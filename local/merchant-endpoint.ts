@@ -35,7 +35,7 @@ export function createMerchantEndpoint(runtime: Runtime, dataDir?: string): Merc
   const saved = openSaved<Delivery[]>(dataDir, 'events', []);
   const behaviours = new Map<string, EndpointBehaviour>();
 
-  // The package's `verify` reads the real time, so it signs here and the stack's clock judges the timestamp.
+  // The library's `verify` uses the real time, so compare signatures here and check the timestamp by the stack's clock.
   async function isAuthentic({ merchantKey, headers, body }: Delivery): Promise<boolean> {
     const now = runtime.clock.now();
     const sentAt = new Date(Number(headers['webhook-timestamp']) * SECOND);

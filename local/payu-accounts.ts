@@ -8,8 +8,8 @@ import { type Account, ANY } from './payu/ledger';
 
 const WRITES = /^(Put|Update|Delete|Create|BatchWrite)/;
 
-/** A credential that starts with "wrong" is one that the simulator refuses, so that failure can be tried too. */
-const asPayuKnowsIt = (credential: string): string => credential.replace(/^wrong/i, 'right');
+/** The simulator refuses a credential that starts with "wrong", so that users can try that failure. */
+const expectedCredential = (credential: string): string => credential.replace(/^wrong/i, 'right');
 
 /** Gives every merchant a simulator account with its stored credentials, and one with those that it is trying. */
 export function storedAccounts(aws: LocalAws, runtime: Runtime): () => Promise<Account[]> {
@@ -39,9 +39,9 @@ export function storedAccounts(aws: LocalAws, runtime: Runtime): () => Promise<A
       merchantKey: owner.merchantKey,
       merchantId,
       key,
-      clientId: asPayuKnowsIt(clientId),
-      clientSecret: asPayuKnowsIt(clientSecret),
-      salt: asPayuKnowsIt(salt),
+      clientId: expectedCredential(clientId),
+      clientSecret: expectedCredential(clientSecret),
+      salt: expectedCredential(salt),
     }));
   }
 

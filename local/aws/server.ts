@@ -45,7 +45,7 @@ export interface LocalAws {
   settings: Partial<Record<Setting, string>>;
   sqs: Sqs;
   clientOptions(caller: string): AwsClientOptions;
-  /** Hears of each call once it has been answered. */
+  /** The observer is called after each call has been answered. */
   observe(observer: (call: AwsCall) => void): void;
   stop(): Promise<void>;
 }
@@ -86,7 +86,7 @@ async function answerInvoke(response: ServerResponse, result: Promise<unknown> |
 
 /** Every AWS service that the product uses, with its tables, queues and bucket, behind one loopback URL. */
 export async function startAws({ clock = systemClock, dataDir, invoke }: AwsOptions = {}): Promise<LocalAws> {
-  // dynalite closes its database along with its server, so that server fronts the other services too.
+  // dynalite closes its database along with its server, so the other services share that server.
   const server = dynalite({ createTableMs: 0, path: dataDir && join(dataDir, 'tables') });
   const [dynamodb] = server.listeners('request') as [RequestListener];
   const endpoint = await listen(server, 0);

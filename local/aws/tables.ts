@@ -87,7 +87,7 @@ export async function createMissingTables(aws: AwsClientOptions): Promise<void> 
   client.destroy();
 }
 
-/** Does what DynamoDB's TTL does, sooner or later, on AWS. */
+/** Deletes expired items, as DynamoDB's TTL eventually does on AWS. */
 export async function sweepExpired(runtime: Runtime): Promise<void> {
   for (const table of namesOf(TABLES)) {
     const { ttlAttribute, partitionKey, sortKey = partitionKey } = TABLES[table];

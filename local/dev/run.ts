@@ -5,12 +5,12 @@ import { ignoreAwsEnvironment } from '../aws/environment';
 import { parsePort } from '../port';
 import { type Stack, startStack } from '../stack';
 import { type DevOptions, sandboxAccountFrom, shopsFor, tunnelFor } from './options';
-import { type OpenShop, openShops } from './shops';
+import { type LoadedShop, loadShops } from './shops';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 function describeShop(
-  { merchant, productCount, report }: OpenShop,
+  { merchant, productCount, report }: LoadedShop,
   publicUrl: string,
   isPayuCalling: boolean,
 ): string[] {
@@ -32,7 +32,7 @@ function describeShop(
   ];
 }
 
-function banner(stack: Stack, shops: OpenShop[], { sandbox, data }: DevOptions): string {
+function banner(stack: Stack, shops: LoadedShop[], { sandbox, data }: DevOptions): string {
   const publicUrl = setting(stack.runtime, 'PUBLIC_URL');
   const isPayuCalling = Boolean(sandbox && stack.tunnelTarget);
   return [
@@ -70,7 +70,7 @@ export async function runDev(options: DevOptions): Promise<void> {
   });
   try {
     console.log('Loading catalogs...');
-    const open = await Promise.race([openShops(stack, shops, sandbox), stopAsked]);
+    const open = await Promise.race([loadShops(stack, shops, sandbox), stopAsked]);
     if (open) {
       console.log(banner(stack, open, options));
       // If this fails, the first request loads it again and reports why.

@@ -12,10 +12,10 @@ import { WEBHOOK_PATH } from '../merchant-endpoint';
 import type { Stack } from '../stack';
 import type { SandboxAccount } from './options';
 
-export interface OpenShop {
+export interface LoadedShop {
   merchant: Merchant;
   productCount: number;
-  /** Of the feed, if this start loaded it. */
+  /** The feed's sync report, if it was loaded in this run. */
   report?: SyncReport;
 }
 
@@ -25,7 +25,7 @@ async function loadFeed({ runtime }: Stack, merchant: Merchant, feed: string): P
   throw new InputError(`${feed} could not be loaded. ${report.error}`);
 }
 
-/** The earlier run may have had another port. A catalog that the user has replaced is left alone. */
+/** Points saved picture URLs at this run's port. A catalog that the user has replaced is left alone. */
 async function movePictures(stack: Stack, kept: Merchant, imageOrigins: string[], shop: Shop): Promise<void> {
   const oldUrl = kept.logoUrl?.includes(PICTURES_PATH) ? new URL(kept.logoUrl).origin : stack.url;
   if (oldUrl === stack.url) return;
@@ -52,7 +52,11 @@ async function loadShop(stack: Stack, shop: Shop, sandbox?: SandboxAccount): Pro
 }
 
 /** Loads the given shops, and returns them along with every merchant kept from an earlier run. */
-export async function openShops(stack: Stack, shops: Shop[], sandbox?: SandboxAccount): Promise<OpenShop[]> {
+export async function loadShops(
+  stack: Stack,
+  shops: Shop[],
+  sandbox?: SandboxAccount,
+): Promise<LoadedShop[]> {
   const merchants = openTable(stack.runtime, 'merchants');
   // One stack at a time uses a data folder, so any lock in it belongs to a process that has ended.
   for await (const { merchantKey } of allMerchants(merchants))
@@ -61,7 +65,7 @@ export async function openShops(stack: Stack, shops: Shop[], sandbox?: SandboxAc
   const reports = new Map<string, SyncReport | undefined>();
   for (const shop of shops) reports.set(shop.file.merchantKey, await loadShop(stack, shop, sandbox));
 
-  const open: OpenShop[] = [];
+  const open: LoadedShop[] = [];
   for await (const merchant of allMerchants(merchants)) {
     const { merchantKey, handoff } = merchant;
     // The earlier run may have had another port.

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DEMO_SHOPS } from '../../local/demo/merchants';
-import { openShops } from '../../local/dev/shops';
+import { loadShops } from '../../local/dev/shops';
 import { startTestStack, type TestStack } from '../support/stack';
 
 let stack: TestStack;
@@ -13,7 +13,7 @@ beforeAll(async () => {
   dataDir = await mkdtemp(join(tmpdir(), 'chatshop-demo-'));
   await (await startTestStack({ dataDir })).stop();
   stack = await startTestStack({ dataDir, demo: false });
-  await openShops(stack, DEMO_SHOPS);
+  await loadShops(stack, DEMO_SHOPS);
 });
 afterAll(async () => {
   await stack.stop();

@@ -17,7 +17,7 @@ import { createLog } from '../../functions/platform/log';
 import { openQueue } from '../../functions/platform/queue';
 import { openTable } from '../../functions/platform/table';
 import { ownShop } from '../../local/demo/merchants';
-import { openShops } from '../../local/dev/shops';
+import { loadShops } from '../../local/dev/shops';
 import { storeMerchant } from '../../local/install-merchant';
 import { startTestStack, type TestStack } from '../support/stack';
 import { addFeedShop, csv, manyPrices, metricCount, startWebServer, storedPrices } from './support';
@@ -234,7 +234,7 @@ test('a local stack does not wait for the lock of a run that was killed', async 
   await updateState(openTable(stack.runtime, 'products'), 'myshop', lock);
   const folder = await mkdtemp(join(tmpdir(), 'chatshop-'));
   await writeFile(join(folder, 'shop.csv'), csv({ a: 2 }));
-  await openShops(stack, [ownShop(join(folder, 'shop.csv'), 'INR')]);
+  await loadShops(stack, [ownShop(join(folder, 'shop.csv'), 'INR')]);
   await rm(folder, { recursive: true });
   expect(await storedPrices(stack, merchant)).toEqual({ a: 2 });
 });
