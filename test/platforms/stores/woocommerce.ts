@@ -67,7 +67,7 @@ export const woocommerce = {
   secrets,
   polls: true,
   source: (url) => ({ kind: 'api', platform: 'woocommerce', url: `${url}/shop/`, pageSize: 2 }),
-  isListing: ({ path, query }) => path.endsWith('/products') && !query.include,
+  isListing: ({ path, query }) => path.endsWith('/v3/products') && !query.include,
   tooFast: failure(429, { 'retry-after': '7' }),
   event,
   productEvent: (id, { secret }) => event('product.updated', { id, type: 'simple', parent_id: 0 }, secret),
