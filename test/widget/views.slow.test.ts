@@ -66,6 +66,7 @@ describeInBrowser("the widget's views", () => {
       const first = await shows('createPaymentLink', link(49800, 2), 'Link expires in');
       await chat.client.call('cancelPaymentLink', { invoiceNumber: first.invoiceNumber });
       await shows('createPaymentLink', link(49800, 2), 'Payment cancelled');
+      expect(chat.contexts).toEqual([]);
 
       const { invoiceNumber } = (await chat.client.call('createPaymentLink', link(49800, 3)))
         .structuredContent;
@@ -76,7 +77,12 @@ describeInBrowser("the widget's views", () => {
 
       const writing = chat.client.tools.filter(({ annotations }) => !annotations.readOnlyHint);
       expect(chat.calls.filter((call) => writing.some(({ name }) => name === call.name))).toEqual([]);
-      expect([chat.links, chat.messages, chat.contexts]).toEqual([[], [], []]);
+      // Only the last two widgets learned something that their results had not told the model.
+      const news = [
+        expect.stringContaining(invoiceNumber),
+        expect.stringContaining('"paymentStatus":"paid"'),
+      ];
+      expect([chat.links, chat.messages, chat.contexts]).toEqual([[], [], news]);
     },
   );
 
