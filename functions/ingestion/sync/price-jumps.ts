@@ -64,6 +64,8 @@ export function holdIfPriceJumps(
   const product = productIn(item);
   // Or a product could get past the check by missing one sync.
   if (!product) return { ...item, lastPrices: [lastRange] };
+  // Prices in two currencies cannot be compared, and a change of currency has already been confirmed.
+  if ((sourceProductIn(stored)?.currency ?? product.currency) !== product.currency) return item;
 
   const offers = offersOf(product);
   const matches = matchOffers(offers, lastOffers);
