@@ -27,7 +27,7 @@ async function checkPhone({ phone, address }: BuyerDetails, countries: string[])
   // Its tables are large, and only this call needs them.
   const { isSupportedCountry, isValidPhoneNumber } = await import('libphonenumber-js/max');
   const own = countries.filter((country) => address && isInCountry(address, country));
-  const homes = (own.length > 0 ? own : countries).filter(isSupportedCountry);
+  const homes = (own.length > 0 ? own : countries).filter((code) => isSupportedCountry(code));
   // An Indian number with a plus and no 91 can pass for another country's.
   const lacksCountryCode = homes.includes('IN') && /^\+[6-9]\d{4}[ -]\d{5}$/.test(phone);
   if (lacksCountryCode || ![undefined, ...homes].some((home) => isValidPhoneNumber(phone, home)))
