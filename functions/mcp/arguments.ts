@@ -1,10 +1,9 @@
 import type * as z from 'zod';
 import { ShopError } from '../platform/errors';
 import { isRecord } from '../platform/json';
-import type { WidgetFlag } from './widget-contract';
 
 /** Marks the widget's own calls. It is an argument because `window.openai.callTool` takes no `_meta`. */
-export const WIDGET_FLAG: keyof WidgetFlag = 'fromWidget';
+export const WIDGET_FLAG = 'fromWidget';
 /** As deep as any tool's arguments go: `items[0].variantId`. */
 const MAX_DEPTH = 3;
 

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { ErrorCode, ErrorFacts } from '../platform/errors';
+import type { WIDGET_FLAG } from './arguments';
 import type { TOOLS } from './tools';
 
 // The tools' shapes, for the widget, which imports types only.
@@ -16,6 +17,4 @@ export interface ToolFailure extends ErrorFacts {
 }
 
 /** Added to the arguments of each of the widget's calls, so that a failure reaches it whole. */
-export interface WidgetFlag {
-  fromWidget: true;
-}
+export type WidgetFlag = Record<typeof WIDGET_FLAG, true>;
