@@ -178,7 +178,7 @@ describe('for any cart', () => {
       if (bill.gst) expect(lines.map(({ gst }) => sum(Object.values(gst)))).toEqual(paidByLine(bill));
       expect(total).toBeGreaterThanOrEqual(100);
       expect(lines.filter((line) => line.discount > line.lineTotal)).toEqual([]);
-      expect(JSON.stringify(bill)).not.toMatch(/:-|\d\.\d+,"(?!name|tax|hsn)/);
+      expect(JSON.stringify(bill)).not.toMatch(/:-|(?<!Percent"):\d+\.\d/);
     });
   });
 

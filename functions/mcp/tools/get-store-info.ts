@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { INDIAN_STATES } from '../../platform/indian-states';
 import { storeInfo, storeInfoSchema } from '../store-info';
 import { defineTool, READS_THE_SHOP } from '../tool';
 
@@ -49,7 +48,6 @@ export const getStoreInfo = defineTool({
       text: `About the shop, with amounts in minor units: ${JSON.stringify(data)}`,
       meta: {
         postalPrefixes,
-        states: INDIAN_STATES.map(({ name, pinRanges }) => ({ name, pinRanges })),
         takesGstin: merchant.gst !== undefined,
       },
     };
