@@ -1,10 +1,10 @@
 import { UpdateCommand } from '@aws-sdk/lib-dynamodb';
 import type { ProductKey } from '../catalog/store';
 import { pagesOf } from '../ingestion/sync/items';
-import { readStock, type Stock, stockKey, stockPartitions } from '../inventory/stock';
+import { readStock, type Stock, stockPartitions } from '../inventory/stock';
 import { chunks, collect, sum } from '../platform/collections';
 import { InputError } from '../platform/errors';
-import { allOrFirstFailure } from '../platform/parallel';
+import { inParallel } from '../platform/parallel';
 import { isInUse } from '../platform/pool';
 import { openTable, type Table } from '../platform/table';
 import type { AdminContext } from './context';
@@ -16,17 +16,22 @@ export interface Recount {
   restored: { productId: string; name: string; units: number }[];
 }
 
-function unitsSold(stock: Stock, now: number): number {
-  const pools = [...stock.counts.keys()].map((name) => stock.pool(name));
-  const sales = pools.flatMap((pool) =>
-    [...pool.entries.values()].filter((entry) => entry.soldAt !== undefined && isInUse(pool, entry, now)),
-  );
+/** Returns the units that were being subtracted. It goes by the latest sale's time, as an operator's clock may be off. */
+async function forgetSales({ client, name }: Table, stock: Stock, now: number): Promise<number> {
+  const sales = [...stock.counts.keys()]
+    .map((poolName) => stock.pool(poolName))
+    .flatMap((pool) =>
+      [...pool.entries.values()].filter((entry) => entry.soldAt && isInUse(pool, entry, now)),
+    );
+  if (!stock.record || sales.length === 0) return 0;
+  const update = new UpdateCommand({
+    TableName: name,
+    Key: { pk: stock.record.pk, sk: stock.record.sk },
+    UpdateExpression: 'SET recountedAt = :latest',
+    ExpressionAttributeValues: { ':latest': Math.max(...sales.map(({ soldAt = 0 }) => soldAt)) },
+  });
+  await client.send(update);
   return sum(sales.map(({ units }) => units));
-}
-
-async function markRecounted({ client, name }: Table, Key: ProductKey, now: number): Promise<void> {
-  const update = { UpdateExpression: 'SET recountedAt = :now', ExpressionAttributeValues: { ':now': now } };
-  await client.send(new UpdateCommand({ TableName: name, Key, ...update }));
 }
 
 /** Takes the merchant's word that its counts include every sale so far: of these products, or with none of all. */
@@ -36,7 +41,6 @@ export async function recountStock(
 ): Promise<Recount> {
   const { merchantKey } = merchant;
   const products = openTable(runtime, 'products');
-  const now = clock.now();
   const named = await readStock({ products, clock }, merchantKey, productIds);
   const unknown = [...named].find(([, { product }]) => !product);
   if (unknown)
@@ -48,14 +52,11 @@ export async function recountStock(
     named.size > 0 ? [] : await collect(pagesOf<ProductKey>(products, stockPartitions(merchantKey), ['sk']));
   const restored: Recount['restored'] = [];
   for (const ids of chunks([...named.keys(), ...pages.flat().map(({ sk }) => sk)], PRODUCTS_AT_ONCE)) {
-    const found = [...(await readStock({ products, clock }, merchantKey, ids))].filter(
-      ([, { record }]) => record,
-    );
-    await allOrFirstFailure(found.map(([id]) => markRecounted(products, stockKey(merchantKey, id), now)));
-    for (const [productId, stock] of found) {
-      const units = unitsSold(stock, now);
+    const found = await readStock({ products, clock }, merchantKey, ids);
+    await inParallel([...found], PRODUCTS_AT_ONCE, async ([productId, stock]) => {
+      const units = await forgetSales(products, stock, clock.now());
       if (stock.product && units > 0) restored.push({ productId, name: stock.product.name, units });
-    }
+    });
   }
   return { restored: restored.sort((a, b) => a.name.localeCompare(b.name)) };
 }

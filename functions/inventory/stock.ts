@@ -23,7 +23,7 @@ export interface StockEntry extends PoolEntry {
 
 /** One product's holds and sales, as the attributes of its pools. */
 export interface StockRecord extends ProductKey {
-  /** When the merchant last said that the counts include every sale. */
+  /** The merchant has said that the counts include every sale up to this time. */
   recountedAt?: number;
 }
 

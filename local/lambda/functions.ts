@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Handler } from '../../functions/handlers/lambda';
 import { type Clock, SECOND } from '../../functions/platform/clock';
+import { mapValues } from '../../functions/platform/collections';
 import type { Runtime } from '../../functions/platform/runtime';
 import { type FunctionName, FUNCTIONS } from '../../functions/platform/topology';
 import { resourceName } from '../aws/names';
@@ -33,10 +34,27 @@ function loadSource(name: FunctionName): Promise<HandlerModule> {
   return import(`../../functions/handlers/${name}.ts`) as Promise<HandlerModule>;
 }
 
+/** One process plays every instance and AWS too, so with more calls at once they would time each other out. */
+const MAX_CALLS_AT_ONCE = 16;
+
+/** Runs work at once while there is room, and otherwise in turn. */
+function createLimiter(): (work: () => Promise<unknown>) => Promise<unknown> {
+  const waiting: (() => void)[] = [];
+  let free = MAX_CALLS_AT_ONCE;
+  return async (work) => {
+    if (free-- <= 0) await new Promise<void>((resolve) => waiting.push(resolve));
+    return work().finally(() => {
+      free++;
+      waiting.shift()?.();
+    });
+  };
+}
+
 export function createFunctions(options: FunctionsOptions): Functions {
   const { clock, runtimeOf, loadHandler = loadSource, onCrash } = options;
   const instances = new Map<FunctionName, Promise<Handler<unknown, unknown>>>();
   const running = new Set<Promise<unknown>>();
+  const limiters = mapValues(FUNCTIONS, createLimiter);
   let loading: Promise<unknown> = Promise.resolve();
 
   async function load(name: FunctionName): Promise<Handler<unknown, unknown>> {
@@ -82,7 +100,7 @@ export function createFunctions(options: FunctionsOptions): Functions {
 
   return {
     invoke<Result>(name: FunctionName, event: unknown, alias?: string) {
-      const call = run(name, event, alias).finally(() => running.delete(call));
+      const call = limiters[name](() => run(name, event, alias)).finally(() => running.delete(call));
       running.add(call);
       return call as Promise<Result>;
     },

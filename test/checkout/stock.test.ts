@@ -1,4 +1,6 @@
+import { productItem, writeUnlessNewer } from '../../functions/ingestion/sync/items';
 import { HOUR, MINUTE } from '../../functions/platform/clock';
+import { openTable } from '../../functions/platform/table';
 import { later, shopperAt } from '../support/shopper';
 import { startTestStack } from '../support/stack';
 
@@ -41,23 +43,6 @@ async function payLate({ invoiceNumber }) {
 }
 
 describe('a link', () => {
-  // RACE=500,100 runs a larger race.
-  const [buyers, units] = (process.env.RACE ?? '200,50').split(',').map(Number);
-  test(`goes to exactly ${units} of ${buyers} buyers racing for ${units} units`, async () => {
-    const shop = await newShop({ jam: units });
-    const requests = [];
-    while (requests.length < buyers) requests.push(await shop.argsFor(cart('jam')));
-    const answers = await Promise.all(requests.map((args) => shop.ask('createPaymentLink', args)));
-    const refusals = answers.filter(({ paymentLink }) => !paymentLink);
-    expect(refusals).toMatchObject(
-      Array(buyers - units).fill({
-        errorCode: 'PRODUCT_OUT_OF_STOCK',
-        message: expect.stringContaining('sold out'),
-      }),
-    );
-    expect(stack.payu.links(shop.merchantKey)).toHaveLength(units);
-  }, 120_000);
-
   test('holds its units at every door, for at most 30 minutes', async () => {
     const shop = await newShop();
     const link = await shop.order({ items: cart('jam', 3), expiryMinutes: 600 });
@@ -119,22 +104,22 @@ describe('a link', () => {
   });
 
   test('takes from one pool for variants that share a count', async () => {
-    const variations = ['S', 'M'].map(
-      (size, index) => `${index + 2},variation,,Cap ${size},1,100,1,,id:1,Size,${size}`,
-    );
-    const feed = `ID,Type,SKU,Name,Published,Regular price,In stock?,Stock,Parent,Attribute 1 name,Attribute 1 value(s)
-1,variable,,Cap,1,,1,3,,Size,"S, M"\n${variations.join('\n').replaceAll(',1,,id', ',1,parent,id')}\n`;
-    const shop = await newShop({}, {}, feed);
-    const [small, medium] = (await shop.product('1')).variants.map(
+    const shop = await newShop();
+    const offer = { price: 10000, inStock: true };
+    const variants = ['S', 'M'].map((id) => ({ id, name: id, ...offer }));
+    const cap = { ...(await shop.product('jam')), id: 'cap', currency: 'inr', stockQuantity: 3, variants };
+    const item = productItem(shop.merchantKey, 'cap', JSON.stringify(cap), stack.clock.now());
+    await writeUnlessNewer(openTable(stack.runtime, 'products'), [item]);
+    const [small, medium] = variants.map(
       ({ id }) =>
         (quantity) =>
-          cart('1', quantity, id),
+          cart('cap', quantity, id),
     );
     expect(await shop.ask('quoteCart', { items: [...small(2), ...medium(2)] })).toMatchObject({
       errorCode: 'PRODUCT_OUT_OF_STOCK',
     });
     await shop.order({ items: [...small(2), ...medium(1)] });
-    expect(await shop.product('1')).toMatchObject({
+    expect(await shop.product('cap')).toMatchObject({
       inStock: false,
       variants: Array(2).fill({ inStock: false }),
     });

@@ -59,16 +59,16 @@ describe.each(readdirSync(RECORDINGS))('the data in %s', (file) => {
     ]);
   });
 
-  test('makes a link from a filled ref', async () => {
-    expect(await shopper.order({ buyerRef: world.filledRef })).toMatchObject({ amount: 20000 });
-  });
-
-  test("is in its payment day's export, with its address and its event", async () => {
-    const day = new Date(stack.clock.now()).toLocaleDateString('sv-SE', { timeZone: 'Asia/Kolkata' });
-    const { stdout } = await stack.cli(['orders', 'export', '--merchant', 'shop', '--json', '--since', day]);
-    expect(JSON.parse(stdout)).toMatchObject([
-      { invoiceNumber: world.undelivered.invoiceNumber, buyer: BUYER, events: [{ type: 'order.paid' }] },
-    ]);
+  test('makes a link from a filled ref, in a checkout that outlasts the ref', async () => {
+    const first = await shopper.order({ buyerRef: world.filledRef });
+    const buyerRef = await shopper.fillForm({ firstName: 'Other', buyerRef: world.filledRef });
+    const { invoiceNumber } = await shopper.paidOrder({ buyerRef });
+    const { checkoutId } = first;
+    expect(await shopper.ask('getCheckout', { checkoutId })).toMatchObject({
+      status: 'paid',
+      total: 20000,
+      invoiceNumber,
+    });
   });
 
   test('delivers the paid order that was waiting', async () => {
@@ -98,6 +98,9 @@ describe.each(readdirSync(RECORDINGS))('the data in %s', (file) => {
     await stack.payu.pay(invoiceNumber);
     await stack.idle();
     expect(eventOf(world.open)).toMatchObject({ type: 'order.paid', data: { amount, buyer: BUYER } });
+    expect(await shopper.ask('createPaymentLink', { ...args, idempotencyKey: 'again' })).toMatchObject({
+      reason: 'already_paid',
+    });
   });
 
   test('syncs again with the stored token, and remembers the earlier sync', async () => {

@@ -3,8 +3,9 @@ import { withCountTimes } from '../../functions/ingestion/sync/count-times';
 import { productItem, writeUnlessNewer } from '../../functions/ingestion/sync/items';
 import { openTable } from '../../functions/platform/table';
 
-export const PRICES = { tea: 20000, jam: 7495, cap: 30000 };
-/** Tea is untracked, jam is counted, and the cap's sizes share one count. */
+/** Some PayU accounts refuse the paise in the price of salt. */
+export const PRICES = { tea: 20000, salt: 7495, jam: 7500, cap: 30000 };
+/** Jam is counted, and the cap's sizes share one count. */
 export const COUNTED = ['jam', 'cap'];
 export const SIZES = ['S', 'M'];
 

@@ -128,7 +128,7 @@ export function createShopper(world, seen, name) {
       variantId: productId === 'cap' ? random.pick(SIZES) : undefined,
       quantity: random.pick([1, 1, 2, 3]),
     });
-    const productId = random.pick([...COUNTED, 'tea']);
+    const productId = random.chance(0.15) ? 'salt' : random.pick([...COUNTED, 'tea']);
     return [line(productId), ...(random.chance(0.2) ? [line('cap')] : [])];
   }
 
