@@ -22,7 +22,7 @@ test(`${buyers} buyers racing for ${units} units get exactly ${units} links, and
     ),
   );
   const refusals = answers.filter(({ isError }) => isError).map(({ structuredContent }) => structuredContent);
-  expect(new Set(refusals.map(({ errorCode }) => errorCode))).toEqual(new Set(['PRODUCT_OUT_OF_STOCK']));
+  expect([...new Set(refusals.map(({ errorCode }) => errorCode))]).toEqual(['PRODUCT_OUT_OF_STOCK']);
   expect(refusals.filter(({ message }) => message.includes('sold out'))).toHaveLength(buyers - units);
   expect(stack.payu.links(merchantKey)).toHaveLength(units);
 }, 240_000);

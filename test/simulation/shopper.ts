@@ -28,7 +28,7 @@ export function createShopper(world, seen, name) {
     const address = {
       line1: `Private Road ${name} ${++serial}`,
       city: 'Pune',
-      state: 'MH',
+      state: 'Maharashtra',
       postalCode: '411001',
       country: 'IN',
     };
