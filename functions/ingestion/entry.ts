@@ -20,4 +20,19 @@ export interface ReadContext {
   currency: string;
   timeZone: string;
   now: number;
+  /** Without it, prices are taken as the source states them. */
+  tax?: { pricesIncludeTax: boolean; defaultRatePercent: number };
+}
+
+/** How a file's columns, or its records' keys, were understood. */
+export interface ColumnReport {
+  /** A known export, such as "Shopify CSV", or else "table", "JSON" or "XML". */
+  format: string;
+  read: { field: string; column: string }[];
+  unread: {
+    column: string;
+    /** What its name suggests. Present only if the first rows have values in it, of which `samples` holds a few. */
+    mayDecide?: 'price' | 'stock' | 'tax' | 'weight' | 'visibility' | 'choices';
+    samples?: string[];
+  }[];
 }

@@ -22,15 +22,27 @@ export function saved(content) {
 
 export async function readPath(
   path,
-  { currency = 'usd', timeZone = 'Asia/Kolkata', at = '2026-12-25T12:00Z', ...settings } = {},
+  {
+    currency = 'usd',
+    timeZone = 'Asia/Kolkata',
+    at = '2026-12-25T12:00Z',
+    tax = undefined,
+    ...settings
+  } = {},
 ) {
   const now = Date.parse(at);
-  const result = { stored: [], products: [], skipped: [], deleted: [] };
-  for await (const entry of readFeedFile(path, feedSettingsSchema.parse(settings), {
-    currency,
-    timeZone,
-    now,
-  })) {
+  const result = { stored: [], products: [], skipped: [], deleted: [], columns: undefined };
+  for await (const entry of readFeedFile(
+    path,
+    feedSettingsSchema.parse(settings),
+    {
+      currency,
+      timeZone,
+      now,
+      tax,
+    },
+    (columns) => (result.columns = columns),
+  )) {
     if (entry.kind === 'skipped') result.skipped.push(entry);
     else if (entry.kind === 'deleted') result.deleted.push(entry.id);
     else {
@@ -94,7 +106,7 @@ function rowsXml(rows) {
   return rows.map((row, index) => `<row r="${index + 1}">${cells(row, index + 1)}</row>`).join('');
 }
 
-/** Each sheet is a list of rows, or the XML of its rows. */
+/** Each sheet is a list of rows, or the XML of its rows. A list may have `merges`, such as ['A2:A3']. */
 export function workbook(sheets, declaredSize) {
   const names = Object.keys(sheets);
   const type = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
@@ -103,7 +115,7 @@ export function workbook(sheets, declaredSize) {
   );
   const parts = Object.values(sheets).map((rows, at) => [
     `xl/worksheets/${at}.xml`,
-    `<worksheet><sheetData>${typeof rows === 'string' ? rows : rowsXml(rows)}</sheetData></worksheet>`,
+    `<worksheet><sheetData>${typeof rows === 'string' ? rows : rowsXml(rows)}</sheetData><mergeCells>${(rows.merges ?? []).map((ref) => `<mergeCell ref="${ref}"/>`).join('')}</mergeCells></worksheet>`,
   ]);
   return zip(
     {

@@ -33,3 +33,17 @@ test('a file that cannot be read whole prints only the cause', async () => {
     stderr: expect.stringMatching(/^error: .*cut off/),
   });
 });
+
+test('the table shows which column gave each field, what went unread, and the tax rate', async () => {
+  const csv = 'Item,Rate,GST %,Inclusive of tax,Dealer price,Shelf\nFlask,500,18,N,410,A4\n';
+  const { stdout } = await preview(csv);
+  expect(stdout).toMatch(/^price +Rate$/m);
+  expect(stdout).toMatch(/^Dealer price +price +410$/m);
+  expect(stdout).toContain('Not read: Shelf.');
+  expect(stdout).toMatch(/^flask +Flask +₹500 +yes +18%$/m);
+  expect(stdout).toContain('--tax');
+  expect(JSON.parse((await preview(csv, '--json', '--tax', 'included')).stdout)).toMatchObject({
+    products: [{ price: 59000 }],
+    columns: { format: 'table', unread: [{ column: 'Dealer price', samples: ['410'] }, { column: 'Shelf' }] },
+  });
+});

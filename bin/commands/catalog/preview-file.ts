@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import * as z from 'zod';
 import { productAt, type Product } from '../../../functions/catalog/product';
-import type { CatalogEntry, ReadContext } from '../../../functions/ingestion/entry';
+import type { CatalogEntry, ColumnReport, ReadContext } from '../../../functions/ingestion/entry';
 import { openFeedFile } from '../../../functions/ingestion/formats/file';
 import { readFeedFile } from '../../../functions/ingestion/formats/read-feed';
 import { readSaleTime } from '../../../functions/ingestion/mapping/dates';
@@ -21,6 +21,8 @@ export interface PreviewOptions extends Omit<FeedSettings, 'mapping'> {
   currency: string;
   timeZone: string;
   at?: string;
+  tax?: 'included' | 'added';
+  taxRate?: string;
   json?: boolean;
   limit: string;
   mapping?: string;
@@ -40,7 +42,7 @@ function checked<Settings>(schema: z.ZodType<Settings>, given: unknown): Setting
 }
 
 async function readSettings(options: PreviewOptions): Promise<FeedSettings> {
-  const { currency, timeZone, at, json, limit, mapping, pageSettings, ...flags } = options;
+  const { currency, timeZone, at, tax, taxRate, json, limit, mapping, pageSettings, ...flags } = options;
   return checked(feedSettingsSchema, { ...flags, mapping: mapping && (await readJsonFile(mapping)) });
 }
 
@@ -53,20 +55,29 @@ async function openEntries(
   file: string,
   options: PreviewOptions,
   context: ReadContext,
+  onColumns: (report: ColumnReport) => void,
 ): Promise<AsyncIterable<CatalogEntry> | CatalogEntry[]> {
   const settings = await readSettings(options);
-  if (!(await isSavedPage(file))) return readFeedFile(file, settings, context);
+  if (!(await isSavedPage(file))) return readFeedFile(file, settings, context, onColumns);
   const given = options.pageSettings ? await readJsonFile(options.pageSettings) : {};
   const { readSavedPage } = await import('../../../functions/ingestion/sources/scrape/saved-page');
   return readSavedPage(file, { ...settings, ...checked(pageSettingsSchema, given), ...context });
 }
 
-function readContext({ currency, timeZone, at }: PreviewOptions): ReadContext {
+function shopTax({ tax, taxRate }: PreviewOptions): ReadContext['tax'] {
+  if (tax === undefined && taxRate === undefined) return undefined;
+  if (!/^\d\d?(?:\.\d+)?$/.test(taxRate ?? '0'))
+    throw new InputError('--tax-rate takes a percentage, such as 18.');
+  return { pricesIncludeTax: tax !== 'added', defaultRatePercent: Number(taxRate ?? 0) };
+}
+
+function readContext(options: PreviewOptions): ReadContext {
+  const { currency, timeZone, at } = options;
   minorDigits(currency);
   if (!isTimeZone(timeZone)) {
     throw new InputError(`--time-zone ${quoted(timeZone)} is not an IANA name, such as Asia/Kolkata.`);
   }
-  const context = { currency, timeZone, now: systemClock.now() };
+  const context = { currency, timeZone, now: systemClock.now(), tax: shopTax(options) };
   const now = at === undefined ? context.now : readSaleTime(at, 'start', { ...context, now: -Infinity });
   if (isProblem(now))
     throw new InputError(`--at takes a date or time such as 2027-03-10 or 2027-03-10T15:00.`);
@@ -77,10 +88,11 @@ async function readAll(
   file: string,
   options: PreviewOptions,
   keep: (product: Product) => void,
-): Promise<{ productCount: number; skipped: SkippedRow[] }> {
+): Promise<{ productCount: number; skipped: SkippedRow[]; columns?: ColumnReport }> {
   const context = readContext(options);
   const firstRows = new Map<string, number>();
   const skipped: SkippedRow[] = [];
+  let columns: ColumnReport | undefined;
   const startedAt = systemClock.now();
   const progress = setInterval(() => {
     const elapsed = Math.round((systemClock.now() - startedAt) / SECOND);
@@ -90,7 +102,7 @@ async function readAll(
     );
   }, PROGRESS_EVERY);
   try {
-    for await (const entry of await openEntries(file, options, context)) {
+    for await (const entry of await openEntries(file, options, context, (report) => (columns = report))) {
       const { row } = entry;
       if (entry.kind === 'skipped') skipped.push({ row, reason: entry.reason, id: entry.id });
       else if (entry.kind === 'deleted')
@@ -106,7 +118,7 @@ async function readAll(
   } finally {
     clearInterval(progress);
   }
-  return { productCount: firstRows.size, skipped: skipped.sort((a, b) => a.row - b.row) };
+  return { productCount: firstRows.size, skipped: skipped.sort((a, b) => a.row - b.row), columns };
 }
 
 async function print(text: string): Promise<void> {
@@ -118,13 +130,13 @@ async function printJson(file: string, options: PreviewOptions): Promise<void> {
   const store = createRowStore<Product>();
   try {
     let count = 0;
-    const { skipped } = await readAll(file, options, (product) =>
+    const { skipped, columns } = await readAll(file, options, (product) =>
       store.add(String(Math.floor(count++ / BATCH_SIZE)), product),
     );
     await print('{"products":[');
     for (const batch of store.keys())
       await print((batch === '0' ? '' : ',') + JSON.stringify(store.get(batch)).slice(1, -1));
-    await print(`],"skipped":${JSON.stringify(skipped)}}\n`);
+    await print(`],${JSON.stringify({ skipped, columns }).slice(1)}\n`);
   } finally {
     store.close();
   }
@@ -137,8 +149,8 @@ export async function previewFile(file: string, options: PreviewOptions): Promis
   if (!/^\d+$/.test(options.limit)) throw new InputError('--limit takes a whole number.');
   const limit = Number(options.limit);
   const shown: Product[] = [];
-  const { productCount, skipped } = await readAll(file, options, (product) => {
+  const result = await readAll(file, options, (product) => {
     if (shown.length < limit) shown.push(product);
   });
-  await print(previewTable({ shown, productCount, skipped, limit }));
+  await print(previewTable({ ...result, shown, limit, knowsShopTax: Boolean(shopTax(options)) }));
 }

@@ -11,7 +11,14 @@ export function previewCommand(): Command {
     .option('--currency <code>', "the shop's ISO 4217 currency", 'INR')
     .option('--time-zone <name>', "the shop's time zone, for sale dates", 'Asia/Kolkata')
     .option('--at <time>', 'show the prices at this date or time (default: now)')
-    .option('--json', 'print every product and skipped row as JSON')
+    .addOption(
+      new Option('--tax <how>', "whether the shop's prices have tax included, or added at checkout").choices([
+        'included',
+        'added',
+      ]),
+    )
+    .option('--tax-rate <percent>', "the shop's default tax rate")
+    .option('--json', 'print every product, skipped row and column as JSON')
     .option('--limit <count>', 'how many products and skipped rows the table shows', '50')
     .option('--mapping <file>', 'a JSON file that says which column or path holds each field')
     .option(

@@ -40,6 +40,13 @@ export function skippedLines({ skipped, counts }: Pick<SyncReport, 'skipped' | '
   ];
 }
 
+function unreadLines({ columns }: SyncReport): string[] {
+  const names = (columns?.unread ?? []).flatMap(({ column, mayDecide }) =>
+    mayDecide ? `${column} (${mayDecide})` : [],
+  );
+  return names.length > 0 ? [printable(`Not read, though they may matter: ${names.join(', ')}.`, 400)] : [];
+}
+
 export function reportLines(report: SyncReport): string[] {
   if (report.outcome !== 'succeeded') return skippedLines(report);
   const { counts, scope, productCount = 0 } = report;
@@ -48,6 +55,7 @@ export function reportLines(report: SyncReport): string[] {
     .join(', ');
   return [
     ...skippedLines(report),
+    ...unreadLines(report),
     `${scope === 'unchanged' ? 'The source has not changed' : `Synced: ${changes}`}. ` +
       `The catalog has ${counted(productCount, 'product')}.`,
     ...heldLines(report.held, report.heldCount),

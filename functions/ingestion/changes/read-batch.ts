@@ -4,8 +4,9 @@ import type { Merchant } from '../../merchants/merchant';
 import type { Clock } from '../../platform/clock';
 import { InputError } from '../../platform/errors';
 import { type PlainRecord } from '../../platform/json';
-import { pathReader } from '../mapping/columns';
+import { findColumns } from '../mapping/columns';
 import { quoted, type ReadRules } from '../mapping/draft';
+import { pathReader } from '../mapping/paths';
 import { rowMapper } from '../mapping/row-mapper';
 import { textOf } from '../mapping/values';
 import { fieldColumns, productIdOf, rulesFor } from '../sources/database/rows';
@@ -61,7 +62,7 @@ function keyIn(image: PlainRecord | undefined, { changes, keyColumn }: Reading):
 function productIdIn(image: PlainRecord | undefined, isWhole: boolean, { changes, rules }: Reading): string {
   const row = withScales(image ?? {}, changes);
   const names = Object.keys(row);
-  const mapped = rowMapper(names, rules)(Object.values(row), 0);
+  const mapped = rowMapper(findColumns(names, rules), rules)(Object.values(row), 0);
   const isSure = isWhole || mapped.group || (names.length > 1 && !fieldColumns(names, rules)('groupBy'));
   const id = productIdOf(mapped);
   return isSure && id.length <= MAX_ID_LENGTH ? id : '';
@@ -88,7 +89,7 @@ function takeEvent(batch: Batch, event: ChangeEvent, stamp: Stamp, place: string
   const values = reading.keepsRows ? after : undefined;
   batch.productIds.add(productId);
   batch.changes.push({ kind, key, stamp, productId, values, unavailable, place });
-  // The row is kept all the same: it is off sale rather than at its old price, and a scale given later mends it.
+  // The row is still stored, which takes it off sale until its scale is given.
   const problem = values && decodedRow(values, reading.changes, reading.rules).problem;
   if (problem) throw new InputError(problem);
 }

@@ -1,6 +1,6 @@
 import type { Options } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
-import { findHeader, HEADER_SEARCH_ROWS, isFiller, noHeader, type Header } from './header';
+import { findHeader, HEADER_SEARCH_ROWS, noHeader, sampleRows, type Header } from './header';
 import { MAX_RECORD_BYTES } from './limits';
 import type { FeedRules } from './table';
 
@@ -11,6 +11,8 @@ export interface Layout {
   header: Header;
   /** The text up to the end of the header. */
   preamble: string;
+  /** The first rows below the header. */
+  sample: string[][];
   /** How many cells most rows have. */
   width: number;
   /** The fewest cells in a row that fills the header. */
@@ -46,12 +48,20 @@ export function findLayout(head: string, rules: FeedRules): Layout {
     seen.push(...rows.slice(0, HEADER_SEARCH_ROWS));
     const header = findHeader(rows, rules);
     if (!header) return [];
-    const widths = rows
-      .slice(header.index + 1)
-      .flatMap((cells) => (isFiller(cells, header) ? [] : cells.length));
+    const sample = sampleRows(rows, header);
+    const widths = sample.map((cells) => cells.length);
     const width = widths.sort((a, b) => a - b)[(widths.length - 1) >> 1] ?? 0;
     const narrowest = widths.find((each) => each >= header.names.length) ?? width;
-    return [{ delimiter, header, width, narrowest, preamble: bytes.toString('utf8', 0, ends[header.index]) }];
+    return [
+      {
+        delimiter,
+        header,
+        sample,
+        width,
+        narrowest,
+        preamble: bytes.toString('utf8', 0, ends[header.index]),
+      },
+    ];
   });
   const [layout] = layouts.sort((a, b) => a.header.index - b.header.index);
   if (!layout) throw noHeader(seen, rules);

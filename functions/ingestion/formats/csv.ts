@@ -2,11 +2,12 @@ import { pipeline, Readable } from 'node:stream';
 import { CsvError, parse } from 'csv-parse';
 import { InputError } from '../../platform/errors';
 import { overLimit } from '../../platform/limits';
-import type { ProductDraft } from '../mapping/draft';
+import { roughAmount } from '../mapping/values';
 import { csvOptions, findLayout, type Layout } from './csv-layout';
 import { isFiller } from './header';
 import { MAX_RECORD_BYTES, MAX_ROWS } from './limits';
-import type { FeedRules, TableRow } from './table';
+import { endsInsidePrice, movedCellCheck, splitAmountCheck, type RowCheck } from './moved-cells';
+import type { FeedRules, OpenFeed, TableRow } from './table';
 
 function lineBreaksIn(cells: string[]): number {
   let count = 0;
@@ -31,14 +32,54 @@ function shiftProblem(cells: string[], { header, width, narrowest, delimiter }: 
   return `It has ${cells.length} cells but the header has ${named}. Put quotes around a value that holds ${JSON.stringify(delimiter)}.`;
 }
 
-/** csv-parse keeps a quote that is closed in mid-cell, along with any rows that it swallowed on the way. */
-function hasSwallowedRows(cells: string[], { header, delimiter }: Layout): boolean {
-  return cells.some(
-    (cell) =>
-      cell.startsWith('"') &&
-      /^"[^"]*\n[^"]*"/.test(cell) &&
-      cell.slice(0, cell.indexOf('"', 1)).split(delimiter).length >= header.names.length,
+function rowCheck(layout: Layout): RowCheck {
+  const { header, sample, delimiter } = layout;
+  const splitProblem = delimiter === ',' ? splitAmountCheck(header, sample) : undefined;
+  const movedProblem = movedCellCheck(
+    header,
+    sample.filter((cells) => !splitProblem?.(cells)),
   );
+  return (cells) =>
+    shiftProblem(cells as string[], layout) ??
+    splitProblem?.(cells) ??
+    (cells.length < header.names.length ? movedProblem(cells) : undefined);
+}
+
+/** A quote that is not closed runs on to the next one, such as an inch mark, and takes the rows between into its cell. */
+function hasSwallowedRows(cells: string[], { header: { names, places }, delimiter }: Layout): boolean {
+  const priceAt = (places.price ?? places.salePrice)?.[0] ?? -1;
+  return cells.some((cell, at) => {
+    if (!cell.includes('\n')) return false;
+    // csv-parse keeps a quote that is closed in mid-cell.
+    if (
+      /^"[^"]*\n[^"]*"/.test(cell) &&
+      cell.slice(0, cell.indexOf('"', 1)).split(delimiter).length >= names.length
+    )
+      return true;
+    const [first = [], second = []] = cell.split('\n', 2).map((line) => line.split(delimiter));
+    const price = priceAt >= at ? first[priceAt - at] : second[priceAt];
+    return (
+      at + first.length === names.length &&
+      second.length > Math.min(priceAt, at, 1) &&
+      second.length <= names.length &&
+      roughAmount(price) >= 0 &&
+      !/\p{L}{4}/u.test(price ?? '')
+    );
+  });
+}
+
+/** A file that ends with no line break may have been cut in its last row. */
+function checkLastRow(last: TableRow, { header, sample }: Layout): void {
+  const { cells, row } = last;
+  const others = sample.filter((each) => each.join() !== cells.join());
+  // A lone cell is a footnote.
+  const isShort = cells.length > 1 && cells.length < header.names.length;
+  if (isShort && others.length > 0 && others.every((each) => each.length > cells.length))
+    throw new InputError(
+      `The file seems cut off: its last row, ${row}, has too few cells and no line break.`,
+    );
+  if (endsInsidePrice(cells, header, others))
+    last.problem ??= 'The file may be cut off inside this price. If it is whole, end it with a line break.';
 }
 
 async function* after(text: AsyncIterable<string>, length: number): AsyncGenerator<string> {
@@ -76,7 +117,10 @@ async function* readRows(
 ): AsyncGenerator<TableRow> {
   // Errors reach the loop below through the parser.
   const parser = pipeline(Readable.from(body), parse(csvOptions(layout.delimiter)), () => {});
-  let [count, nextLine, lastWidth] = [0, layout.preamble.split(/\r\n|\n|\r/).length, Infinity];
+  const problemOf = rowCheck(layout);
+  let [count, nextLine] = [0, layout.preamble.split(/\r\n|\n|\r/).length];
+  // Held back until it is known whether it is the last.
+  let latest: TableRow | undefined;
   try {
     for await (const cells of parser as AsyncIterable<string[]>) {
       const row = nextLine;
@@ -85,9 +129,8 @@ async function* readRows(
       if (++count > MAX_ROWS) throw overLimit('The file', MAX_ROWS, 'rows');
       if (lineBreaks > 0 && hasSwallowedRows(cells, layout))
         throw new InputError(`Row ${row} opens a quote and does not close it.`);
-      const isData = !isFiller(cells, layout.header);
-      lastWidth = isData ? cells.length : Infinity;
-      if (isData) yield { row, cells, problem: shiftProblem(cells, layout) };
+      if (latest) yield latest;
+      latest = isFiller(cells, layout.header) ? undefined : { row, cells, problem: problemOf(cells) };
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
@@ -97,20 +140,20 @@ async function* readRows(
       `The file ends inside a quoted cell, at or after row ${row}: it is cut off, or a quote is not closed.`,
     );
   }
-  // A lone cell is a footnote.
-  if (!endsWithLineBreak && lastWidth > 1 && lastWidth < Math.min(layout.width, layout.header.names.length))
-    throw new InputError(
-      `The file seems cut off: its last row, ${nextLine - 1}, has too few cells and no line break.`,
-    );
+  if (latest && !endsWithLineBreak) checkLastRow(latest, layout);
+  if (latest) yield latest;
 }
 
 export async function openCsv(
   head: string,
   text: () => AsyncIterable<string>,
   rules: FeedRules,
-): Promise<() => AsyncIterable<ProductDraft>> {
+): Promise<OpenFeed> {
   const layout = findLayout(head, rules);
   const body = (): AsyncIterable<string> => after(text(), layout.preamble.length);
   const { endsWithLineBreak } = await scan(body());
-  return () => layout.header.read(readRows(body(), layout, endsWithLineBreak));
+  return {
+    columns: layout.header.report,
+    drafts: () => layout.header.read(readRows(body(), layout, endsWithLineBreak)),
+  };
 }

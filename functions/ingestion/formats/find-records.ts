@@ -1,6 +1,5 @@
 import { isRecord, type PlainRecord } from '../../platform/json';
 import { findColumns } from '../mapping/columns';
-import { mappedPaths } from '../mapping/row-mapper';
 import { nameKey } from '../mapping/values';
 import type { FeedRules } from './table';
 
@@ -32,17 +31,16 @@ export interface RecordPlace {
 
 /** Gives a test for whether a record's keys could describe a product. */
 export function productTest(rules: FeedRules): (record: PlainRecord) => boolean {
-  const paths = mappedPaths(rules.mapping);
   let last = { shape: '', isProduct: false };
   return (record) => {
     const names = Object.keys(record);
     const shape = names.join('\n');
     if (shape === last.shape) return last.isProduct;
-    const { readers } = findColumns(names, paths, rules.currency);
+    const { readers } = findColumns(names, rules);
     const isPriced = readers.price ?? readers.salePrice ?? readers.variants;
     last = {
       shape,
-      isProduct: Boolean((readers.name && isPriced) || (readers.id && readers.deleted)),
+      isProduct: Boolean((readers.name && isPriced) || (readers.id && (readers.deleted ?? readers.variants))),
     };
     return last.isProduct;
   };

@@ -1,106 +1,69 @@
 import { settingName } from '../../merchants/config/mapping';
 import { InputError } from '../../platform/errors';
 import { overLimit } from '../../platform/limits';
-import { findColumns, pathReader } from '../mapping/columns';
+import type { ColumnReport } from '../entry';
+import { findColumns } from '../mapping/columns';
 import { quoted } from '../mapping/draft';
-import { groupVariants } from '../mapping/group-variants';
-import { mappedPaths, rowMapper, type MappedRow } from '../mapping/row-mapper';
+import { mappedPaths, pathReader } from '../mapping/paths';
 import { textOf } from '../mapping/values';
+import { replacesExport, withAddedColumns } from './added-columns';
+import { columnReport } from './column-report';
 import { bigcommerceCsv } from './exports/bigcommerce-csv';
 import { magentoCsv } from './exports/magento-csv';
 import { shopifyCsv } from './exports/shopify-csv';
 import { woocommerceCsv } from './exports/woocommerce-csv';
 import { MAX_COLUMNS } from './limits';
-import type { FeedRules, TableFormat, TableReader, TableRow } from './table';
+import { plainTable } from './plain-table';
+import type { FeedRules, Table } from './table';
 
 /** How far down a header may be, below titles and notes. */
 export const HEADER_SEARCH_ROWS = 50;
 
 const KNOWN_EXPORTS = [shopifyCsv, magentoCsv, bigcommerceCsv, woocommerceCsv];
 
-/** Below such a row, the first header would take prices from the wrong column. */
-function isOtherHeader(cells: readonly unknown[], header: string[], rules: FeedRules): boolean {
-  if (
-    cells.some((cell) => /\d/.test(String(cell))) ||
-    !cells.some((cell) => /price|rate|mrp/i.test(String(cell)))
-  )
-    return false;
-  const places = header.map((_, index) => index);
-  const [first, other] = [header, cells.map((cell) => textOf(cell).slice(0, 200))].map(
-    (names) => findColumns(names, mappedPaths(rules.mapping), rules.currency).readers,
-  );
-  return Boolean(
-    other?.name && other.price && other.price(places) !== (first?.price ?? first?.salePrice)?.(places),
-  );
-}
-
-/** Everyday column names and mappings, which cover Google's and Facebook's tables too. */
-const plainTable: TableFormat = (header, rules) => {
-  const { readers, problem } = findColumns(header, mappedPaths(rules.mapping), rules.currency);
-  const isNamed = readers.name ?? readers.description;
-  const listsDeletions = rules.mapping?.deleted && readers.id && readers.deleted;
-  if (!(isNamed && (readers.price ?? readers.salePrice)) && !listsDeletions) return undefined;
-  if (problem) throw new InputError(problem);
-  if (missingPaths(header, rules).length > 0) return undefined;
-  // A price list often has only a "Description" column to name its items.
-  const map = rowMapper(
-    readers.name ? header : header.map((name) => (name === readers.description?.(header) ? 'name' : name)),
-    rules,
-  );
-  const priceAt = Number((readers.price ?? readers.salePrice)?.(header.map((_, index) => index)));
-  async function* mapRows(rows: AsyncIterable<TableRow>): AsyncGenerator<MappedRow> {
-    let isFirst = true;
-    for await (const { row, cells, problem } of rows) {
-      if (isOtherHeader(cells, header, rules))
-        throw new InputError(
-          `Row ${row} starts a second table with its columns in another order. Keep one header.`,
-        );
-      const draft = map(cells, row);
-      // "Price" merged over "Wholesale" and "Retail", or over "Half" and "Full".
-      if (isFirst && !draft.name && draft.price && !header[priceAt + 1] && textOf(cells[priceAt + 1]))
-        throw new InputError(
-          `Row ${row} divides the price into several columns. Keep one header row, with one price column.`,
-        );
-      isFirst = false;
-      if (!readers.name && /\n|.{150}/.test(draft.name ?? ''))
-        draft.skip = 'It has a description but no name.';
-      yield problem ? { ...draft, skip: problem, deleted: false } : draft;
-    }
-  }
-  return (rows) => (readers.groupBy ? groupVariants(mapRows(rows)) : mapRows(rows));
-};
-
 function missingPaths(header: string[], { mapping }: FeedRules): string[] {
   return Object.values({ ...mappedPaths(mapping) }).filter((path) => !pathReader(header, path));
 }
 
-export interface Header {
+export interface Header extends Table {
   /** Its place among the rows given. */
   index: number;
   names: string[];
-  read: TableReader;
+  report: ColumnReport;
+}
+
+function recognise(names: string[], rules: FeedRules): Table | undefined {
+  if (missingPaths(names, rules).length > 0) return undefined;
+  for (const format of replacesExport(rules) ? [] : KNOWN_EXPORTS) {
+    const table = format(names, rules);
+    if (table) return withAddedColumns(table, names, rules);
+  }
+  return plainTable(names, rules);
 }
 
 /** The first of these rows that names a product's columns. */
 export function findHeader(rows: readonly (readonly unknown[])[], rules: FeedRules): Header | undefined {
-  const isMapped = Object.keys(rules.mapping ?? {}).length > 0;
   for (const [index, cells] of rows.slice(0, HEADER_SEARCH_ROWS).entries()) {
     if (cells.length > MAX_COLUMNS) throw overLimit(`Row ${index + 1}`, MAX_COLUMNS, 'columns');
     const names = cells.map((cell) => textOf(cell).slice(0, 200));
-    if (names.filter(Boolean).length < 2) continue;
-    for (const format of isMapped ? [plainTable] : [...KNOWN_EXPORTS, plainTable]) {
-      const read = format(names, rules);
-      if (read) return { index, names, read };
-    }
+    const table = names.filter(Boolean).length < 2 ? undefined : recognise(names, rules);
+    if (!table) continue;
+    const below = rows.slice(index + 1, HEADER_SEARCH_ROWS * 2);
+    return { ...table, index, names, report: columnReport(table.format, names, table.places, below, rules) };
   }
   return undefined;
+}
+
+/** The first rows below the header, which show what its columns usually hold. */
+export function sampleRows<Row extends readonly unknown[]>(rows: readonly Row[], header: Header): Row[] {
+  return rows.slice(header.index + 1, HEADER_SEARCH_ROWS * 2).filter((cells) => !isFiller(cells, header));
 }
 
 /** Says what the likeliest header among these rows lacks. */
 export function noHeader(rows: readonly (readonly unknown[])[], rules: FeedRules): InputError {
   const candidates = rows.map((cells) => {
     const names = cells.map((cell) => textOf(cell).slice(0, 200)).filter(Boolean);
-    const { readers } = findColumns(names, mappedPaths(rules.mapping), rules.currency);
+    const { readers } = findColumns(names, rules);
     return {
       names,
       readers,

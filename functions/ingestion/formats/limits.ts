@@ -10,4 +10,5 @@ export const MAX_ROWS = 1_000_000;
 export const MAX_COLUMNS = 2000;
 /** One row, JSON record or XML item, before it is mapped. */
 export const MAX_RECORD_BYTES = 4 * MB;
+export const MAX_VARIANTS = 10_000;
 export const MAX_NESTING = 64;

@@ -1,14 +1,15 @@
 import type { FeedSettings } from '../../merchants/config/feed-settings';
 import { InputError } from '../../platform/errors';
-import type { CatalogEntry, ReadContext } from '../entry';
-import type { ProductDraft } from '../mapping/draft';
+import type { CatalogEntry, ColumnReport, ReadContext } from '../entry';
 import { toEntries } from '../mapping/to-entries';
 import { openCsv } from './csv';
+import { createIdNumbering } from './distinct-ids';
 import { evidenceNeeded, findEvidence } from './evidence';
 import { openFeedFile, readText, readTextHead } from './file';
 import { createJsonParser } from './json';
-import type { FeedRules } from './table';
-import { treeDrafts } from './tree';
+import type { FeedRules, OpenFeed } from './table';
+import { taxIncludedCheck } from './tax-included';
+import { openTree } from './tree';
 import { openWorkbook } from './xlsx';
 import { createXmlParser } from './xml';
 
@@ -24,8 +25,8 @@ const XML = /^\s*<[?!\p{L}_]/u;
 /** "[Draft] Price list" is the title of a table. */
 const JSON_START = /^\s*(?:\{|\[\s*(?:[[\]{"]|null|$))/;
 
-/** Tells the format by content, and gives a function that reads the file from its start. */
-async function openDrafts(path: string, rules: FeedRules): Promise<() => AsyncIterable<ProductDraft>> {
+/** Tells the format by content. */
+async function openFeed(path: string, rules: FeedRules): Promise<OpenFeed> {
   const file = await openFeedFile(path);
   const signature = file.head.toString('latin1', 0, 8);
   if (signature.startsWith('PK\x03\x04')) return openWorkbook(file, rules);
@@ -37,8 +38,8 @@ async function openDrafts(path: string, rules: FeedRules): Promise<() => AsyncIt
   if (head.trim() === '') throw new InputError('The file is empty.');
   if (WEB_PAGE.test(head))
     throw new InputError('The file is an HTML page, not a catalog. It may be an error or sign-in page.');
-  if (XML.test(head)) return () => treeDrafts({ text, createParser: createXmlParser }, rules, true);
-  if (JSON_START.test(head)) return () => treeDrafts({ text, createParser: createJsonParser }, rules, false);
+  if (XML.test(head)) return openTree({ text, createParser: createXmlParser }, rules, 'XML');
+  if (JSON_START.test(head)) return openTree({ text, createParser: createJsonParser }, rules, 'JSON');
   return openCsv(head, text, rules);
 }
 
@@ -50,10 +51,18 @@ export async function* readFeedFile(
   path: string,
   settings: FeedSettings,
   context: ReadContext,
+  onColumns?: (report: ColumnReport) => void,
 ): AsyncGenerator<CatalogEntry> {
   const rules: FeedRules = { ...settings, ...context };
-  const drafts = await openDrafts(path, rules);
+  const { columns, drafts } = await openFeed(path, rules);
+  onColumns?.(columns);
+  const numberId = createIdNumbering();
+  const checkTaxIncluded = taxIncludedCheck(columns, rules);
+  // Naming the column in the mapping asks for each row to be converted, even with no shop to go by.
+  if (rules.mapping?.taxIncluded) rules.tax ??= { pricesIncludeTax: true, defaultRatePercent: 0 };
   for await (const draft of drafts()) {
+    numberId(draft);
+    checkTaxIncluded(draft);
     for (const key of evidenceNeeded(draft, rules))
       rules.evidence = { ...rules.evidence, ...(await findEvidence(key, drafts())) };
     for (const entry of toEntries(draft, rules)) yield entry;

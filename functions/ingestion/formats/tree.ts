@@ -2,15 +2,14 @@ import { settingName } from '../../merchants/config/mapping';
 import { InputError } from '../../platform/errors';
 import { isRecord } from '../../platform/json';
 import { overLimit } from '../../platform/limits';
-import { pathSteps } from '../mapping/columns';
-import { quoted, type ProductDraft } from '../mapping/draft';
-import { recordDrafts } from '../mapping/record-drafts';
+import { quoted } from '../mapping/draft';
+import { pathSteps } from '../mapping/paths';
 import { recordsOf } from '../mapping/values';
-import { isShopifyProduct, shopifyDrafts } from './exports/shopify-json';
-import { isWooProduct, wooDrafts } from './exports/woocommerce-json';
 import { findRecords, isEmptyList, productTest, type RecordPlace } from './find-records';
+import { checkRecordCount } from './json-count';
 import { MAX_RECORD_BYTES, MAX_ROWS } from './limits';
-import type { FeedRules } from './table';
+import { recordFeed } from './record-feed';
+import type { FeedRules, OpenFeed } from './table';
 import type { CreateTreeParser, TreeRecord } from './tree-parser';
 
 /** A JSON or XML file. Each call of `text` reads it from the start. */
@@ -82,8 +81,12 @@ function isPath(path: string[], steps: string[]): boolean {
   );
 }
 
+function recordSteps(recordsPath: string): string[] {
+  return pathSteps(recordsPath.replaceAll('/', '.').replaceAll('[*]', ''));
+}
+
 async function* mappedRecords(file: TreeFile, recordsPath: string, isXml: boolean): AsyncGenerator<unknown> {
-  const steps = pathSteps(recordsPath.replaceAll('/', '.').replaceAll('[*]', ''));
+  const steps = recordSteps(recordsPath);
   let isFound = false;
   // An XML path may start at the root element or below it.
   for await (const { value } of readRecords(
@@ -110,21 +113,17 @@ async function* foundRecords(
     if (!anyLastKey || key === path.at(-1) || (isRecord(value) && isProduct(value))) yield value;
 }
 
-export async function* treeDrafts(
-  file: TreeFile,
-  rules: FeedRules,
-  isXml: boolean,
-): AsyncGenerator<ProductDraft> {
-  const { mapping = {} } = rules;
-  if (mapping.records) {
-    yield* recordDrafts(mappedRecords(file, mapping.records, isXml), rules);
-    return;
+export async function openTree(file: TreeFile, rules: FeedRules, format: 'JSON' | 'XML'): Promise<OpenFeed> {
+  const recordsPath = rules.mapping?.records;
+  if (recordsPath) {
+    if (format === 'JSON' && !recordsPath.includes('*'))
+      await checkRecordCount(file.text, recordSteps(recordsPath).length);
+    const records = (): AsyncGenerator<unknown> => mappedRecords(file, recordsPath, format === 'XML');
+    for await (const first of records())
+      return recordFeed(format, isRecord(first) ? first : {}, records, rules);
   }
   const place = await locate(file, rules);
-  if (!place) return;
-  const records = foundRecords(file, place, rules);
-  const isMapped = Object.keys(mapping).length > 0;
-  if (!isMapped && isShopifyProduct(place.sample)) yield* shopifyDrafts(records);
-  else if (!isMapped && isWooProduct(place.sample)) yield* wooDrafts(records);
-  else yield* recordDrafts(records, rules);
+  if (!place) return recordFeed(format, {}, async function* () {}, rules);
+  if (format === 'JSON') await checkRecordCount(file.text, place.path.length);
+  return recordFeed(format, place.sample, () => foundRecords(file, place, rules), rules);
 }

@@ -3,17 +3,12 @@ import { Parse, type Entry } from 'unzipper-esm';
 import { InputError } from '../../platform/errors';
 import { overLimit } from '../../platform/limits';
 import { MAX_ROWS, MAX_WORKBOOK_CELLS, MAX_WORKBOOK_UNPACKED_BYTES } from './limits';
+import { columnNumber } from './xlsx-merges';
 
 const ROW_OR_CELL = /<(?:\w+:)?(row|c)(\s[^<]*)/g;
 const POSITION = /[\s:]r\s*=\s*["']([^"']*)/;
 /** Excel's last row, which a formatted but empty sheet may reach. */
 const SHEET_ROWS = 1_048_576;
-
-function columnNumber(letters: string): number {
-  let number = 0;
-  for (const letter of letters) number = number * 26 + letter.charCodeAt(0) - 64;
-  return number;
-}
 
 /** The reader fills in every blank above and to the left of a value, so one far-off cell costs a whole grid. */
 function extentOf(xml: string): { rows: number; cells: number } {
@@ -38,7 +33,10 @@ function tooLarge(): InputError {
 }
 
 /** Unpacks the workbook once, with the reader's own unzip library, to refuse what would not fit in memory. */
-export async function checkWorkbookSize(zip: Buffer): Promise<void> {
+export async function checkWorkbookSize(
+  zip: Buffer,
+  onPart: (path: string, xml: string) => void,
+): Promise<void> {
   if (!zip.includes('PK\x05\x06', -65_557)) throw new InputError('The workbook is cut off.');
   const total = { declared: 0, xml: 0, pictures: 0, rows: 0, cells: 0 };
   let isWorkbook = false;
@@ -59,7 +57,9 @@ export async function checkWorkbookSize(zip: Buffer): Promise<void> {
       if ((total[kind] += chunk.length) > MAX_WORKBOOK_UNPACKED_BYTES) throw tooLarge();
       if (kind === 'xml') chunks.push(chunk);
     }
-    const { rows, cells } = extentOf(Buffer.concat(chunks).toString('latin1'));
+    const xml = Buffer.concat(chunks).toString('latin1');
+    onPart(current.path, xml);
+    const { rows, cells } = extentOf(xml);
     if ((total.rows += rows) > SHEET_ROWS + MAX_ROWS) throw overLimit('The workbook', MAX_ROWS, 'rows');
     if ((total.cells += cells) > MAX_WORKBOOK_CELLS)
       throw overLimit('The workbook', MAX_WORKBOOK_CELLS, 'cells');

@@ -3,16 +3,21 @@ import readWorkbook from 'read-excel-file/node';
 import { settingName } from '../../merchants/config/mapping';
 import { InputError } from '../../platform/errors';
 import { overLimit } from '../../platform/limits';
-import { quoted, type ProductDraft } from '../mapping/draft';
+import { quoted } from '../mapping/draft';
+import { textOf } from '../mapping/values';
+import { joinedReports } from './column-report';
 import type { FeedFile } from './file';
-import { findHeader, HEADER_SEARCH_ROWS, isFiller, noHeader, type Header } from './header';
+import { findHeader, HEADER_SEARCH_ROWS, isFiller, noHeader, sampleRows, type Header } from './header';
 import { MAX_ROWS, MAX_WORKBOOK_BYTES } from './limits';
-import type { FeedRules, TableRow } from './table';
+import { movedCellCheck } from './moved-cells';
+import type { FeedRules, OpenFeed, TableRow } from './table';
 import { checkWorkbookSize } from './xlsx-limits';
+import { createMergeFinder, fillMerged, type Merge } from './xlsx-merges';
 
 interface Sheet {
   sheet: string;
-  data: readonly (readonly unknown[])[];
+  data: unknown[][];
+  merges: Merge[];
 }
 
 /** No sheet can have this name. */
@@ -28,8 +33,11 @@ async function readSheets(file: FeedFile): Promise<Sheet[]> {
   }
   const zip = Buffer.concat(chunks.splice(0));
   try {
-    await checkWorkbookSize(zip);
-    return await readWorkbook(Readable.from([zip]));
+    const finder = createMergeFinder();
+    await checkWorkbookSize(zip, finder.add);
+    const merges = finder.bySheet();
+    const sheets = await readWorkbook(Readable.from([zip]));
+    return sheets.map((sheet, index) => ({ ...sheet, merges: merges[index] ?? [] }));
   } catch (error) {
     if (error instanceof InputError) throw error;
     const cause = error instanceof Error ? ` (${quoted(error.message)})` : '';
@@ -42,17 +50,19 @@ function withoutZone(cell: unknown): unknown {
   return cell instanceof Date ? cell.toISOString().replace(/T00:00:00\.000Z$|Z$/, '') : cell;
 }
 
-async function* rowsBelow(header: Header, { data }: Sheet): AsyncGenerator<TableRow> {
-  if (data.length - header.index - 1 > MAX_ROWS) throw overLimit('The sheet', MAX_ROWS, 'rows');
-  for (const [index, cells] of data.entries())
-    if (index > header.index && !isFiller(cells, header))
-      yield { row: index + 1, cells: cells.map(withoutZone) };
+function filledPart(cells: unknown[]): unknown[] {
+  return cells.slice(0, cells.findLastIndex((cell) => textOf(cell) !== '') + 1);
 }
 
-export async function openWorkbook(
-  file: FeedFile,
-  rules: FeedRules,
-): Promise<() => AsyncIterable<ProductDraft>> {
+async function* rowsBelow(header: Header, { data }: Sheet): AsyncGenerator<TableRow> {
+  if (data.length - header.index - 1 > MAX_ROWS) throw overLimit('The sheet', MAX_ROWS, 'rows');
+  const problemOf = movedCellCheck(header, sampleRows(data, header).map(filledPart));
+  for (const [index, cells] of data.entries())
+    if (index > header.index && !isFiller(cells, header))
+      yield { row: index + 1, cells: cells.map(withoutZone), problem: problemOf(filledPart(cells)) };
+}
+
+export async function openWorkbook(file: FeedFile, rules: FeedRules): Promise<OpenFeed> {
   const all = await readSheets(file);
   const names = (sheets: Sheet[]): string => sheets.map(({ sheet }) => quoted(sheet)).join(', ');
   const wanted = (rules.sheet ?? EVERY_SHEET).toLowerCase();
@@ -78,7 +88,12 @@ export async function openWorkbook(
       `The sheets ${names(filled)} each hold products. Set ${settingName('sheet')} to one of them, or to "*" for all.`,
     );
 
-  return async function* () {
-    for (const table of filled) yield* table.header.read(rowsBelow(table.header, table));
+  for (const { data, merges, header } of filled) fillMerged(data, merges, header.index);
+  const reports = (filled.length > 0 ? filled : tables).map(({ header }) => header.report);
+  return {
+    columns: joinedReports(reports[0]?.format ?? 'table', reports),
+    async *drafts() {
+      for (const table of filled) yield* table.header.read(rowsBelow(table.header, table));
+    },
   };
 }

@@ -1,4 +1,3 @@
-import { isCurrency } from '../../platform/money';
 import { nameKey } from './values';
 
 /** A date column that went unnoticed would keep its sale on for ever, so every likely wording is listed. */
@@ -38,12 +37,13 @@ const EVERYDAY_NAMES = {
     'dish,dish name,book title,produktname,artikelname,bezeichnung,nom,nombre,nome,naam,producto,produit,नाम',
   sku: 'sku,sku id,sku code,product sku,item sku,seller sku,seller sku id,variant sku',
   price:
-    `${SELLING_PRICES},price,product price,item price,variant price,sales price,standard price,unit price,rate,unit rate,` +
+    `${SELLING_PRICES},price,prices,product price,item price,variant price,sales price,standard price,unit price,rate,rates,unit rate,` +
     `preis,verkaufspreis,prix,precio,prezzo,preço,prijs,harga,fiyat,cena,कीमत,मूल्य,दाम,${LIST_PRICES}`,
   salePrice:
     'sale price,special price,offer price,discounted price,discount price,promo price,deal price,' +
     'price after discount,angebotspreis',
-  discount: 'discount,discount percent,discount percentage,discount amount,discount value,disc percent',
+  discount:
+    'discount,discount percent,discount percentage,discount amount,discount value,disc percent,disc,sale discount,percent discount,percent off',
   saleStartsAt: saleDateNames('starts at,starts,start,from,valid from'),
   saleEndsAt: saleDateNames(
     'ends at,ends,end,to,until,till,valid to,valid until,valid till,valid upto,upto,validity,expires,expiry',
@@ -58,13 +58,18 @@ const EVERYDAY_NAMES = {
     'stock quantity,stock,stock qty,stock level,stock count,current stock,inventory,inventory quantity,' +
     'inventory count,quantity in stock,qty in stock,units in stock,count in stock,available quantity,available qty,' +
     'quantity available,available stock,on hand,stock on hand,quantity on hand,' +
-    'current stock quantity,closing stock,quantity,qty,quantity to sell on facebook,bestand,lagerbestand',
+    'current stock quantity,system stock count,closing stock,quantity,qty,quantity to sell on facebook,bestand,lagerbestand',
+  tracksStock: 'track inventory,track stock,track quantity,manage stock,inventory tracking',
+  backorders:
+    'backorders,allow backorders,backorders allowed,continue selling when out of stock,preorder enabled',
   imageUrl:
     'image url,image link,image,image src,main image,product image,product image url,featured image,images,' +
-    'image urls,image 1,image url 1,photo,photo url,picture,picture url,img,img url,thumbnail,bild,imagen',
+    'image urls,media,image 1,image url 1,photo,photo url,picture,picture url,img,img url,thumbnail,bild,imagen',
   published:
     'published,is published,active,is active,enabled,is enabled,visible,is visible,product visible,visibility,' +
-    'status,product status,post status,listing status',
+    'status,product status,item status,post status,listing status',
+  hidden:
+    'hidden,is hidden,hide,disabled,is disabled,inactive,is inactive,archived,is archived,draft,is draft,discontinued,is discontinued,not for sale',
   deleted: 'deleted,is deleted,deleted at',
   description:
     'description,descriptions,product description,item description,long description,body html,post content,description html,' +
@@ -74,7 +79,18 @@ const EVERYDAY_NAMES = {
     'collection,google product category,fb product category,type,kategorie,catégorie,categoría,श्रेणी',
   subcategory: 'subcategory,subcategory name',
   unit: 'unit,pack size,unit size,pack,net quantity,net weight,packing,uom,unit pricing measure,einheit',
-  taxRatePercent: 'tax rate percent,tax rate,tax percent,gst rate,gst percent,vat rate',
+  taxRatePercent:
+    'tax rate percent,tax rate,tax percent,gst rate,gst percent,vat rate,intra state tax rate,inter state tax rate',
+  /** Half of the rate: the state's half is the same. */
+  cgst: 'cgst percent,cgst rate,cgst',
+  taxClass: 'tax class,tax class name,tax code,product tax code,tax category,tax name,tax group,tax rules id',
+  taxable: 'taxable,is taxable,charge tax,tax status,tax preference',
+  taxIncluded:
+    'inclusive of tax,inclusive of gst,tax inclusive,is tax inclusive,gst inclusive,tax included,gst included,' +
+    'price includes tax,includes tax,tax type,gst type',
+  hsn: 'hsn,hsn code,hsn sac,sac,sac code',
+  weightGrams: 'weight grams,shipping weight',
+  weightIn: 'weight unit',
   groupBy: 'item group id,parent id,parent sku,variant group,variant of',
   variants: 'variants,variations',
   brand: 'brand,brand name,vendor,manufacturer,marke,marque,marca',
@@ -87,13 +103,23 @@ const EVERYDAY_NAMES = {
   Pattern: 'pattern',
   Flavour: 'flavour,flavor',
   Variant: 'variant,option',
+  optionList: 'variant dict,variant options',
+  sizeChoices: 'sizes,available sizes,sizes available,size options',
+  colorChoices: 'colors,colours,available colors,available colours,color options,colour options',
+  // Only a known export has these, by its own table of names.
+  discountMode: '',
+  discountPercent: '',
+  surcharge: '',
+  rowType: '',
 };
 
 export type Field = keyof typeof EVERYDAY_NAMES;
 
 export const FIELDS = Object.keys(EVERYDAY_NAMES) as Field[];
 
-const KEYS = new Map(FIELDS.map((field) => [field, EVERYDAY_NAMES[field].split(',').map(nameKey)]));
+const KEYS = new Map(
+  FIELDS.map((field) => [field, EVERYDAY_NAMES[field].split(',').filter(Boolean).map(nameKey)]),
+);
 
 export function usualColumnKeys(field: Field): string[] {
   return KEYS.get(field) ?? [];
@@ -102,35 +128,37 @@ export function usualColumnKeys(field: Field): string[] {
 export const SELLING_PRICE_KEYS = new Set(SELLING_PRICES.split(',').map(nameKey));
 export const LIST_PRICE_KEYS = new Set(LIST_PRICES.split(',').map(nameKey));
 
-const MINOR_UNIT = /^(?:cents?|paise|paisa|pence|fils|minor)$/;
-const CURRENCY_WORD = /^(?:\p{Sc}|rs|rupees|euros?|dollars|kd)$/u;
-const HARMLESS =
-  /^(?:in|inc|incl|including|with|tax|taxes|gst|vat|per|each|units?|piece|pc|item|pack|kg|required)$/;
-/** ISO codes that are also English words. */
-const NOT_CURRENCIES = /^(?:all|top|cup|try|pen|mad|gel|mop)$/;
+const STOCK = /\b(?:stocks?|inventory|qty|quantity|on hand|balance)\b/;
+const NOT_THE_STOCK =
+  /\b(?:min\w*|max\w*|low|re ?order|alert|threshold|level alert|safety|buffer|value|valuation|amount|cost|price|rate|account|location|date|at|updated|status|policy|track\w*|manage\w*|units?|uom|code|id|no|number|name|item|group|category|type|keeping|sold|sales?|orders?|ordered|purchased?|pack\w*|per|case|box|carton|net|step|increments?|reserved|committed|pending|incoming|damaged|wholesale|free|out|when|notes?|photo|image)\b/;
 
-export interface ColumnName {
-  key: string;
-  /** The key without notes such as "(INR)" or "_cents". */
-  priceKey: string;
-  currency?: string;
-  isMinor: boolean;
-}
+/** For a field that no column has by an everyday name: whether these words of a header can only mean it. */
+export const PLAIN_WORDINGS: Partial<Record<Field, (words: string) => boolean>> = {
+  name: (words) =>
+    /^(?:\S+ ){1,2}(?:names?|title)$|^name of |^(?:items|products|dishes|articles?|goods|menu(?: items?)?)$/.test(
+      words,
+    ) &&
+    !/brand|vendor|supplier|seller|shop|store|company|manufacturer|customer|party|author|user|first|last|category|group|section|collection|tax|unit|option|attribute|variation|file|image|meta|seo|page|account|colou?r|size/.test(
+      words,
+    ),
+  stockQuantity: (words) =>
+    (STOCK.test(words) && !NOT_THE_STOCK.test(words)) ||
+    /^(?:units|pieces|pcs) (?:available|left|remaining)$|^available units$/.test(words),
+  inStock: (words) =>
+    /^(?:(?:is|item|product|stock|currently) )*(?:in stock|availab\w+)(?: (?:now|status|y n|yes no))?$|^inventory status$/.test(
+      words,
+    ),
+  taxRatePercent: (words) =>
+    /^(?:(?:item|product|sales?|output|total|applicable|percent) )*(?:i?gst|vat|tax|taxes)(?: (?:tax|rates?|slab|percent|percentage|pct|per|in|applicable))*$/.test(
+      words,
+    ),
+  hsn: (words) => /\bhsn\b/.test(words) && !/desc/.test(words),
+  weightGrams: (words) =>
+    /^(?:(?:item|product|shipping|package|gross|variant) )?(?:weight|wt)(?: value| in)?(?: (?:k?gm?s?|(?:kilo)?grams?|lbs?|oz))?$|^(?:variant )?grams$/.test(
+      words,
+    ),
+};
 
-/** Reads what a header such as "g:price", "Price (₹)" or "priceInCents" says beyond its name. */
-export function readColumnName(header: string): ColumnName {
-  const name = header.replace(/^g:/i, '').replace(/\(?%\)?/, ' percent');
-  const words =
-    name
-      .replace(/([a-z])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/\p{Sc}|[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  const column: ColumnName = { key: nameKey(name), priceKey: '', isMinor: false };
-  for (const [index, word] of words.entries()) {
-    if (CURRENCY_WORD.test(word) || (word.length === 3 && !NOT_CURRENCIES.test(word) && isCurrency(word)))
-      column.currency = `${column.currency ?? ''}${word.toUpperCase()}`;
-    else if (MINOR_UNIT.test(word)) column.isMinor = true;
-    else if (index === 0 || !HARMLESS.test(word)) column.priceKey += nameKey(word);
-  }
-  return column;
-}
+/** Flags that take a product off sale. A file may have several, so every one is read. */
+export const PUBLISHED_WORDING =
+  /^(?:(?:is|item|product) )*(?:active|enabled|visible|published?|listed|live|sellable|saleable|for sale|(?:show|display|sell|visible|published) (?:(?:in|on) )?(?:online|web|website|site|shop|store|catalog|catalogue|menu|online store))(?: (?:status|flag|y n|yes no))?$/;

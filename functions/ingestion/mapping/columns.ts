@@ -1,169 +1,193 @@
-import { settingName } from '../../merchants/config/mapping';
-import { isRecord } from '../../platform/json';
+import type { FieldMapping } from '../../merchants/config/mapping';
 import {
-  usualColumnKeys,
   FIELDS,
   LIST_PRICE_KEYS,
-  readColumnName,
-  SELLING_PRICE_KEYS,
-  type ColumnName,
+  PLAIN_WORDINGS,
+  PUBLISHED_WORDING,
+  usualColumnKeys,
   type Field,
 } from './column-names';
 import { currencyStyle, isSignOf } from './currency-signs';
-import { quoted } from './draft';
-import { nameKey, statusOf, textOf } from './values';
-
-/** Takes one value from a row's cells, or from a record's values. */
-export type Reader = (cells: readonly unknown[]) => unknown;
+import { readColumnName, type ColumnName } from './header-notes';
+import { keysOf, knownExport } from './known-exports';
+import { indexOfPath, mappedPaths, pathReader, type Paths, type Reader } from './paths';
+import {
+  isAfterDiscount,
+  laterPriceColumns,
+  otherPriceColumns,
+  priceColumns,
+  rivalOf,
+  tieProblem,
+} from './price-columns';
+import { nameKey, textOf } from './values';
 
 export interface Columns {
+  names: readonly string[];
+  known: ReturnType<typeof knownExport>;
   readers: Partial<Record<Field, Reader>>;
+  /** The columns that each field is read from. */
+  places: Partial<Record<Field, number[]>>;
+  /** Pairs such as "Option Name 1" and "Option Value 1". */
+  optionPairs: { name: number; value: number }[];
   /** What the price columns' own names say. */
   price?: ColumnName;
   /** True if the price column is an MRP or the like. */
   isListPrice?: boolean;
+  /** Unread columns that may hold a newer price. */
+  laterPrices: number[];
   /** Set when the names leave the price in doubt. */
   problem?: string;
 }
 
-const isFilled = (value: unknown): boolean => textOf(value) !== '';
+/** For these, the likeliest column that is filled is read. Never so for a price. */
+const FALLS_BACK: Field[] = ['category', 'description', 'imageUrl', 'url', 'taxRatePercent'];
+/** For these, every column counts. */
+const FLAGS: Field[] = ['published', 'hidden'];
+/** These may share their column with another field. */
+const IDS: Field[] = ['id', 'sku', 'barcode'];
+const OPTION_NAME =
+  /^(?:product)?(?:option|attribute|variation|customvariant)(?:(\d)(?:name|category)|name(\d))$/;
+const OPTION_VALUE =
+  /^(?:product)?(?:option|attribute|variation|customvariant)(?:(\d)(?:values?|option)|(?:value|option|description|choices)(\d))$/;
+const BLANK = readColumnName('');
 
-/** For these, the likeliest column whose value passes the test is read. Never so for a price. */
-const FALLS_BACK: Partial<Record<Field, (value: unknown) => boolean>> = {
-  category: isFilled,
-  description: isFilled,
-  imageUrl: isFilled,
-  url: isFilled,
-  published: (value) => statusOf(value) === 'no',
-};
-
-const SOME_PRICE = /price(?:excl\w*)?$|^(?:net|new|offer|online|web|retail|special|final)rate$/;
-const NOT_FOR_SHOPPERS =
-  /cost|purchase|buy|landing|wholesale|dealer|trade|supplier|vendor|compare|old|min|max|ship/;
-
-function child(value: unknown, name: string): unknown {
-  if (Array.isArray(value)) {
-    if (/^\d+$/.test(name)) return value[Number(name)];
-    return value.flatMap((item) => child(item, name) ?? []);
-  }
-  if (!isRecord(value)) return name === '0' ? value : undefined;
-  if (Object.hasOwn(value, name)) return value[name];
-  const key = Object.keys(value).find((each) => nameKey(each) === nameKey(name));
-  return key === undefined ? undefined : value[key];
-}
-
-/** "images[0].src" and "images.0.src" alike. XML prefixes and the @ of an attribute are optional. */
-export function pathSteps(path: string): string[] {
-  return path
-    .split(/[.[\]]+/)
-    .map((step) => step.replace(/^(?:@|\w+:)/, ''))
-    .filter((step) => step !== '' && step !== '$');
-}
-
-function indexOfName(names: readonly string[], name: string): number {
-  const exact = names.indexOf(name);
-  return exact >= 0 ? exact : names.findIndex((each) => nameKey(each) === nameKey(name));
-}
-
-/** Undefined if no column starts this path. */
-export function pathReader(names: readonly string[], path: string): Reader | undefined {
-  const whole = indexOfName(names, path);
-  if (whole >= 0) return (cells) => cells[whole];
-  const [first = '', ...steps] = pathSteps(path);
-  const index = indexOfName(names, first);
-  return index < 0 ? undefined : (cells) => steps.reduce(child, cells[index]);
-}
-
-function firstPassing(indexes: number[], test?: (value: unknown) => boolean): Reader {
+function firstFilled(indexes: number[]): Reader {
   const [first = 0] = indexes;
-  if (!test || indexes.length === 1) return (cells) => cells[first];
-  return (cells) => cells[indexes.find((index) => test(cells[index])) ?? first];
+  if (indexes.length === 1) return (cells) => cells[first];
+  return (cells) => cells[indexes.find((index) => textOf(cells[index]) !== '') ?? first];
 }
 
-/** The likeliest price columns, in the shop's currency if any is. More than one is a tie. */
-function priceColumns(columns: ColumnName[], field: Field, currency: string): number[] {
-  const ranked = usualColumnKeys(field).map((key) =>
-    columns.flatMap((column, index) => (column.priceKey === key ? [index] : [])),
-  );
-  const isOurs = (index: number): boolean =>
-    isSignOf(currencyStyle(currency), columns[index]?.currency ?? '');
-  const best =
-    [...ranked.map((tied) => tied.filter(isOurs)), ...ranked].find((tied) => tied.length > 0) ?? [];
-  // Beside a plain "price", one in cents or per kilo is no rival. One with tax is.
-  const isPlain = (index: number): boolean => columns[index]?.key === columns[index]?.priceKey;
-  const isAside = (index: number): boolean =>
-    columns[index]?.isMinor === true || /per|unit$/.test(columns[index]?.key ?? '');
-  return best.some(isPlain) ? best.filter((index) => isPlain(index) || !isAside(index)) : best;
-}
-
-function tieProblem(names: (string | undefined)[], field: Field): string {
-  const tied = names.map((name = '') => quoted(name)).join(' and ');
-  return `${tied} could each be the price. Name one as "${field}" in the ${settingName('mapping')}.`;
-}
-
-/** Beside an MRP, a column such as "Festive price" may be what the shopper pays. */
-function rivalOfListPrice(columns: ColumnName[]): number {
-  return columns.findIndex(
-    ({ priceKey }) =>
-      SOME_PRICE.test(priceKey) && !NOT_FOR_SHOPPERS.test(priceKey) && !LIST_PRICE_KEYS.has(priceKey),
+function optionPairs(columns: ColumnName[]): Columns['optionPairs'] {
+  const numbers = (pattern: RegExp): (string | undefined)[] =>
+    columns.map(({ key }) => pattern.exec(key)?.slice(1).join(''));
+  const values = numbers(OPTION_VALUE);
+  return numbers(OPTION_NAME).flatMap((number, name) =>
+    number && values.includes(number) ? [{ name, value: values.indexOf(number) }] : [],
   );
 }
 
-/** A selling price, or any price beside a list price, has its discount taken off already. */
-function isAfterDiscount(price: ColumnName, columns: ColumnName[]): boolean {
-  const isBefore = ({ priceKey }: ColumnName): boolean =>
-    LIST_PRICE_KEYS.has(priceKey) || /^(?:compare|oldprice)/.test(priceKey);
-  return SELLING_PRICE_KEYS.has(price.priceKey) || (!isBefore(price) && columns.some(isBefore));
+/** Gives the places of the columns that have these keys, with or without their notes in brackets. */
+function keyFinder(columns: ColumnName[]): (keys: string[]) => number[] {
+  const exact = new Map(columns.map(({ key }, index) => [key, index] as const).reverse());
+  const bare = new Map(columns.map(({ bare }, index) => [nameKey(bare), index] as const).reverse());
+  return (keys) => [
+    ...new Set([exact, bare].flatMap((places) => keys.flatMap((key) => places.get(key) ?? []))),
+  ];
 }
 
-/** Finds each field by its mapped path, or else by its everyday name. */
+function checkPrices(
+  found: Columns,
+  all: ColumnName[],
+  unread: ColumnName[],
+  paths: Paths,
+  currency: string,
+): void {
+  const { names, places, readers, known } = found;
+  const [price, sale] = (['price', 'salePrice'] as const).flatMap((field) => {
+    const [at, ...tied] = places[field] ?? [];
+    if (tied.length > 0)
+      found.problem ??= tieProblem(places[field]?.map((index) => names[index]) ?? [], field);
+    return at === undefined ? [] : [paths[field] ? readColumnName(paths[field]) : (all[at] ?? BLANK)];
+  });
+  const isByName = price && readers.price && paths.price === undefined;
+  if (
+    paths.price !== undefined ||
+    (!known?.appliesDiscount && (!price || !isByName || isAfterDiscount(price, all)))
+  )
+    for (const field of ['discount', 'discountPercent'] as const) {
+      delete readers[field];
+      delete places[field];
+    }
+  if (!price) return;
+  if (isByName) {
+    found.isListPrice = LIST_PRICE_KEYS.has(price.priceKey);
+    found.laterPrices = laterPriceColumns(price, unread);
+    const rival = known ? undefined : names[rivalOf(price, unread, Boolean(sale))];
+    if (rival) found.problem ??= tieProblem([names[all.indexOf(price)], rival]);
+  }
+  found.price = { ...price, currency: price.currency ?? sale?.currency };
+  const style = currencyStyle(currency);
+  const agree = !sale || (sale.isMinor === price.isMinor && isSignOf(style, sale.currency ?? ''));
+  if (!agree && isSignOf(style, price.currency ?? ''))
+    found.problem ??= 'The price and the sale price are named in different currencies or units.';
+}
+
+/** Finds each field by its mapped path, a known export's name for it, its everyday name, or else a plain wording. */
 export function findColumns(
   names: readonly string[],
-  paths: Partial<Record<Field, string>>,
-  currency: string,
+  { mapping = {}, currency }: { mapping?: FieldMapping; currency: string },
 ): Columns {
-  const columns = names.map(readColumnName);
-  const places = new Map(columns.map(({ key }, index) => [key, index] as const).reverse());
-  const mapped = new Set(Object.values(paths).map((path) => indexOfName(names, path)));
-  const found: Columns = { readers: {} };
-  const prices: ColumnName[] = [];
+  const paths = mappedPaths(mapping);
+  const all = names.map(readColumnName);
+  const find = keyFinder(all);
+  const known = knownExport((key) => find([key]).length > 0);
+  // A column that is ignored, or has been given to a field, is blanked here.
+  const unread = [...all];
+  const ignored = [
+    ...find(keysOf(known?.ignore)),
+    ...(mapping.ignore ?? []).map((path) => indexOfPath(names, path)),
+  ];
+  for (const index of ignored) if (index >= 0) unread[index] = BLANK;
+  const found: Columns = {
+    names,
+    known,
+    readers: {},
+    places: {},
+    optionPairs: mapping.options ? [] : optionPairs(unread),
+    laterPrices: [],
+  };
+  const unreadWhere = (test: (words: string) => boolean): number[] =>
+    unread.flatMap(({ bare }, index) => (bare && test(bare) ? [index] : []));
+  const take = (field: Field, indexes: number[], read?: Reader): void => {
+    if (indexes.length === 0) return;
+    found.places[field] = indexes;
+    found.readers[field] = read ?? firstFilled(indexes);
+    for (const index of indexes) unread[index] = BLANK;
+  };
+  const named = (field: Field, keys: string[]): number[] => {
+    const indexes = find(keys).filter((index) =>
+      IDS.includes(field) ? !ignored.includes(index) : unread[index] !== BLANK,
+    );
+    return FALLS_BACK.includes(field) || FLAGS.includes(field) ? indexes : indexes.slice(0, 1);
+  };
+  const open = (): Field[] => FIELDS.filter((field) => paths[field] === undefined && !found.places[field]);
 
   for (const field of FIELDS) {
     const path = paths[field];
-    const isPrice = field === 'price' || field === 'salePrice';
-    if (path !== undefined) {
-      found.readers[field] = pathReader(names, path);
-      if (isPrice && found.readers[field]) prices.push(readColumnName(path));
-      continue;
-    }
+    const read = path === undefined ? undefined : pathReader(names, path);
+    if (!path || !read) continue;
+    const index = indexOfPath(names, path);
+    take(field, [index], read);
+    // A path into a value leaves the rest of that value to other fields.
+    if (nameKey(path) !== nameKey(names[index] ?? '')) unread[index] = all[index] ?? BLANK;
+  }
+  for (const field of open()) take(field, named(field, keysOf(known?.fields?.[field])));
+  for (const field of open()) {
     // Beside a mapped price, another price column may be in other units or mean something else.
     if (field === 'salePrice' && paths.price !== undefined) continue;
-    const indexes = (
-      isPrice
-        ? priceColumns(columns, field, currency)
-        : usualColumnKeys(field).map((key) => places.get(key) ?? -1)
-    ).filter((index) => index >= 0 && (!mapped.has(index) || field === 'sku' || field === 'id'));
-    if (indexes.length === 0) continue;
-    found.readers[field] = firstPassing(indexes, FALLS_BACK[field]);
-    if (!isPrice) continue;
-    prices.push(...indexes.flatMap((index) => columns[index] ?? []));
-    if (indexes.length > 1)
-      found.problem = tieProblem(
-        indexes.map((index) => names[index]),
-        field,
-      );
+    const isPrice = field === 'price' || field === 'salePrice';
+    const indexes = isPrice ? priceColumns(unread, field, currency) : named(field, usualColumnKeys(field));
+    const flags = field === 'published' ? unreadWhere((words) => PUBLISHED_WORDING.test(words)) : [];
+    take(field, [...new Set([...indexes, ...flags])]);
   }
-
-  const [price, sale] = prices;
-  const isByName = price && found.readers.price && paths.price === undefined;
-  if (!isByName || isAfterDiscount(price, columns)) delete found.readers.discount;
-  found.isListPrice = isByName && LIST_PRICE_KEYS.has(price.priceKey);
-  const rival = found.isListPrice && !sale ? names[rivalOfListPrice(columns)] : undefined;
-  if (price && rival) found.problem ??= tieProblem([names[columns.indexOf(price)], rival], 'price');
-  found.price = price && { ...price, currency: price.currency ?? sale?.currency };
-  const agree =
-    !sale || (sale.isMinor === price?.isMinor && isSignOf(currencyStyle(currency), sale.currency ?? ''));
-  if (!agree && isSignOf(currencyStyle(currency), price?.currency ?? ''))
-    found.problem ??= 'The price and the sale price are named in different currencies or units.';
+  for (const field of open()) {
+    if (field === 'price' && !found.places.salePrice && !found.places.variants)
+      take(field, otherPriceColumns(unread));
+    const test = PLAIN_WORDINGS[field];
+    if (test) take(field, likeliest(field, unreadWhere(test), all));
+  }
+  checkPrices(found, all, unread, paths, currency);
   return found;
+}
+
+/** Narrows the columns that a plain wording found. Several stock columns stay, and must agree in each row. */
+function likeliest(field: Field, indexes: number[], all: ColumnName[]): number[] {
+  const preferring = (pattern: RegExp): number[] => {
+    const preferred = indexes.filter((index) => pattern.test(all[index]?.words ?? ''));
+    return preferred.length > 0 ? preferred : indexes;
+  };
+  if (field === 'stockQuantity') return preferring(/^(?!.*\b(?:opening|initial)\b)/);
+  if (field === 'taxRatePercent') return preferring(/rate|slab|percent|pct/).slice(0, 1);
+  const names = field === 'name' ? preferring(/item|product/) : [];
+  return field === 'name' ? (names.length === 1 ? names : []) : indexes.slice(0, 1);
 }

@@ -19,6 +19,12 @@ export interface OfferDraft extends TaxAndWeight {
   saleStartsAt?: string;
   /** A date with no time includes that day. */
   saleEndsAt?: string;
+  /** Added to `price`. It may be negative. */
+  surcharge?: PriceValue;
+  /** Gives the sale price, where the source states none. */
+  discount?: { value: PriceValue; isPercent: boolean };
+  /** Where the source says whether its prices include tax. */
+  taxIncluded?: boolean;
   /** Checked against the merchant's. */
   currency?: string;
   priceUnit?: 'major' | 'minor';
@@ -33,6 +39,8 @@ export interface OfferDraft extends TaxAndWeight {
 /** Plain JSON, from any source. With variants, its own prices and stock are not used: only tax and weight are inherited. */
 export interface ProductDraft extends OfferDraft {
   deleted?: boolean;
+  /** The id is a name or a serial number, which another product may share. */
+  mayShareId?: boolean;
   /** Plain text or HTML. */
   description?: string;
   /** The widest first. */

@@ -9,7 +9,7 @@ const MAX_PRICE_LENGTH = 60;
 const PLAIN = /^\d+(?:\.\d\d?)?$/;
 const PARTS = /^(\D*?)((?:(?<![\p{L}\p{M}])[.,])?\d(?:[\d.,'’\s]*\d)?)(\D*)$/u;
 /** Indian bills end in "/-" and German ones in ",-". */
-const FILLER = /\/[-=]|^[.,][-–]+|^'|\b(?:only|each|mrp)\b/gi;
+const FILLER = /\/(?:[-=–]|$)|^[.,][-–]+|^'|\b(?:only|each|mrp)\b/gi;
 const TWO_WAYS = /^[1-9]\d{0,2}[.,]\d{3}$/;
 /** In threes, or in lakhs and crores. */
 const GROUPED = /^[1-9]\d{0,2}(?:(\D)\d{3}(?:\1\d{3})*|(\D)(?:\d\d\2)+\d{3})$/;

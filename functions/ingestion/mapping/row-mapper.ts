@@ -1,58 +1,52 @@
-import { settingName, type FieldMapping } from '../../merchants/config/mapping';
 import { isRecord, type PlainRecord } from '../../platform/json';
-import { FIELDS, type Field } from './column-names';
-import { findColumns, pathReader, type Reader } from './columns';
-import { quoted, type OfferDraft, type ProductDraft, type ReadRules } from './draft';
-import { isDeleted, readPrices, readStock, readTaxRate, unlessNothing } from './row-fields';
-import { categoryPathOf, firstUrl, recordsOf, textOf } from './values';
+import type { Field } from './column-names';
+import { findColumns, type Columns } from './columns';
+import type { OfferDraft, ProductDraft, ReadRules } from './draft';
+import { offerChoices, optionsReader, takeChoices, textsReader } from './row-options';
+import { readPrices } from './row-prices';
+import { publishedReader, stockReader } from './row-stock';
+import { taxReader, weightReader } from './row-tax';
+import { categoryPathOf, firstUrl, recordsOf, statusOf, textOf, unlessNothing } from './values';
 
 /** A product, or with `group` one variant of it. */
 export interface MappedRow extends ProductDraft {
   group?: string;
+  /** Such as "Product" or "Variant", in an export that says so. */
+  rowType?: string;
 }
 
 type RowMapper = (cells: readonly unknown[], row: number) => MappedRow;
-type NamedReaders = [string, Reader][];
 
-const OPTIONS: Field[] = ['Color', 'Size', 'Material', 'Pattern', 'Flavour', 'Variant'];
 const METADATA: Field[] = ['brand', 'tags', 'barcode', 'url'];
 const TOTAL = /^(?:grand |sub-? ?)?total:?$/i;
-const WEIGHT_OR_VOLUME = /\d ?(?:k?g|k?gm?s|gm|grams?|ml|l|ltrs?|lit(?:re|er)s?|oz|lbs?)\.?$/i;
+const SERIAL = /^s(?:erial|[rl])?\W*(?:no|number)?\W*$/i;
+const PER_UNIT = /\b(?:per|rs|inr|₹|price|rates?) (kg|dozen|litre|liter|ltr|metre|meter|100 ?g)\b/;
 const MAX_KEYS = 2000;
+const MAX_MADE_UP_ID_LENGTH = 240;
 const MAX_REMEMBERED_SHAPES = 500;
 
-/** The path that the mapping gives for each field. */
-export function mappedPaths(mapping: FieldMapping = {}): Partial<Record<Field, string>> {
-  const all: PlainRecord = { ...mapping, variants: mapping.variants?.path, deleted: mapping.deleted?.path };
-  return Object.fromEntries(
-    FIELDS.flatMap((field) => (typeof all[field] === 'string' ? [[field, all[field]]] : [])),
-  );
+function isDeleted(value: unknown, values: string[] | undefined): boolean {
+  const text = unlessNothing(textOf(value));
+  if (values) return values.some((each) => each.toLowerCase() === text.toLowerCase());
+  return statusOf(text) === 'yes' || /^(?:d|deleted?|\d.{5,})$/i.test(text);
 }
 
-function readNamed(readers: NamedReaders, cells: readonly unknown[]): Record<string, string> | undefined {
-  if (readers.length === 0) return undefined;
-  const values: Record<string, string> = {};
-  for (const [name, read] of readers) {
-    const value = read(cells);
-    values[name] = Array.isArray(value) ? value.map(textOf).join(', ') : textOf(value);
-  }
-  return values;
-}
-
-function variantsOf(value: unknown): PlainRecord[] {
+export function variantsOf(value: unknown): PlainRecord[] {
   // XML wraps the list: <variants><variant>…</variant></variants>.
   const inner = isRecord(value) && Object.keys(value).length === 1 ? recordsOf(Object.values(value)[0]) : [];
   return inner.length > 0 ? inner : recordsOf(value);
 }
 
 /** A variant with no price field at all sells at its product's price. One with a blank price does not. */
-function inherit(variant: MappedRow, parent: ProductDraft): OfferDraft {
+export function inherit(variant: MappedRow, parent: ProductDraft): OfferDraft {
   const { price, salePrice, saleStartsAt, saleEndsAt, priceUnit } = parent;
   return {
     ...variant,
     ...(variant.price === undefined && { price, priceUnit }),
     ...(variant.price === undefined && !variant.salePrice && { salePrice, saleStartsAt, saleEndsAt }),
     currency: variant.currency || parent.currency,
+    taxIncluded: variant.taxIncluded ?? parent.taxIncluded,
+    taxRatePercent: variant.taxRatePercent ?? parent.taxRatePercent,
     inStock:
       variant.inStock ??
       (variant.stockQuantity === undefined
@@ -62,34 +56,55 @@ function inherit(variant: MappedRow, parent: ProductDraft): OfferDraft {
   };
 }
 
-/** Works out once where each field is among these names, and gives the function that reads a row. */
-export function rowMapper(names: readonly string[], rules: ReadRules, isVariant = false): RowMapper {
-  const { mapping = {} } = rules;
-  const columns = findColumns(names, mappedPaths(mapping), rules.currency);
-  const { readers } = columns;
-  const named = (fields: Field[], paths: Record<string, string> = {}): NamedReaders =>
-    [
-      ...fields.map((field) => [field, readers[field]] as const),
-      ...Object.entries(paths).map(([name, path]) => [name, pathReader(names, path)] as const),
-    ].flatMap(([name, read]): NamedReaders => (read ? [[name, read]] : []));
-  const options = named(mapping.options ? [] : OPTIONS, mapping.options);
-  const metadata = named(METADATA, mapping.metadata);
-  const priceUnit = mapping.priceUnit ?? (columns.price?.isMinor ? 'minor' : undefined);
-  const { yesValues, noValues, variants } = mapping;
-  const variantRules = {
+/** The rules for the variants inside a record. */
+export function variantRules(rules: ReadRules): ReadRules {
+  const { yesValues, noValues, priceUnit, taxClasses, weightUnit, ignore, variants } = rules.mapping ?? {};
+  return {
     ...rules,
-    mapping: { ...variants, yesValues, noValues, priceUnit: mapping.priceUnit },
+    mapping: { ...variants, yesValues, noValues, priceUnit, taxClasses, weightUnit, ignore },
   };
-  const mapVariant = readers.variants && !isVariant ? recordMapper(variantRules, true) : undefined;
-  // Google's and Facebook's groups have no parent row, so their other items need not wait for the file's end.
-  const hasNoParentRows = /item.?group/i.test(textOf(readers.groupBy?.(names)));
+}
+
+function addVariants(draft: MappedRow, variants: MappedRow[]): void {
+  draft.variants = variants.map((variant) => inherit(variant, draft));
+  const [first] = variants;
+  if (!first) return;
+  // Some feeds describe a product only through its variants.
+  draft.description ||= first.description;
+  if (!draft.categoryPath?.length) draft.categoryPath = first.categoryPath;
+  if (variants.every(({ name }) => name === first.name)) draft.name ||= first.name;
+  const isCountShared = variants.every(({ stockQuantity }) => stockQuantity === undefined);
+  if (isCountShared && draft.stockQuantity) draft.sharedStockQuantity = draft.stockQuantity;
+}
+
+/** Works out once how each field is read from these columns, and gives the function that reads a row. */
+export function rowMapper(columns: Columns, rules: ReadRules, isVariant = false): RowMapper {
+  const { mapping = {} } = rules;
+  const { readers, names, places, known } = columns;
+  const nameOf = (field: Field): string => names[places[field]?.[0] ?? -1] ?? '';
+  const readOptions = optionsReader(columns, mapping);
+  const readMetadata = textsReader(columns, METADATA, mapping.metadata);
+  const steps = [
+    stockReader(columns, mapping),
+    publishedReader(columns, mapping),
+    taxReader(columns, rules),
+    weightReader(columns, rules),
+  ].filter((step) => step !== undefined);
+  const priceUnit = mapping.priceUnit ?? (columns.price?.isMinor ? 'minor' : undefined);
+  const pricedPer = PER_UNIT.exec(columns.price?.words ?? '')?.[1] ?? '';
+  const mapVariant = readers.variants && !isVariant ? recordMapper(variantRules(rules), true) : undefined;
+  // Google's, Facebook's and OpenAI's groups have no parent row, so their other items need not wait for the file's end.
+  const hasNoParentRows = /item.?group|^group.?id/i.test(nameOf('groupBy'));
   const mayKeyByName = !mapping.id && !isVariant;
   // Shops leave SKUs and barcodes blank, but a row with no id or serial number is rarely a product.
-  const isIdOptional = !readers.id || /sku|code|ean|upc|gtin/i.test(textOf(readers.id(names)));
-  const mayCountPackSize =
-    !readers.unit &&
-    !mapping.stockQuantity &&
-    /^q(?:uanti)?ty\W*$/i.test(textOf(readers.stockQuantity?.(names)));
+  const isIdOptional = !readers.id || /sku|code|ean|upc|gtin/i.test(nameOf('id'));
+  const isEtsy = known?.name === 'Etsy';
+  const mayShareIds = mayKeyByName && (isEtsy || SERIAL.test(nameOf('id')));
+  const isWeightThePackSize =
+    !readers.unit && !readers.groupBy && /^(?:weight|wt|grams)\W*$/i.test(nameOf('weightGrams'));
+  const mayOfferChoices =
+    !isVariant &&
+    Boolean(readers.Size ?? readers.sizeChoices ?? readers.colorChoices ?? known?.choiceSeparator);
 
   return (cells, row) => {
     const draft: MappedRow = {
@@ -103,35 +118,48 @@ export function rowMapper(names: readonly string[], rules: ReadRules, isVariant 
       categoryPath: categoryPathOf(textOf(readers.category?.(cells))),
       unit: textOf(readers.unit?.(cells)),
       imageUrl: firstUrl(textOf(readers.imageUrl?.(cells))),
-      options: readNamed(options, cells),
-      metadata: readNamed(metadata, cells),
+      options: readOptions(cells),
+      metadata: readMetadata(cells),
     };
+    // Etsy lists the SKUs of all variations in one cell.
+    if (isEtsy && draft.sku?.includes(','))
+      [draft.id, draft.sku] = [draft.id === draft.sku ? '' : draft.id, ''];
+    if (readers.groupBy) draft.group = unlessNothing(textOf(readers.groupBy(cells))).replace(/^0$/, '');
+    if (hasNoParentRows && !draft.group) draft.group = undefined;
+    const choices = mayOfferChoices && !draft.group ? takeChoices(draft, columns, cells) : undefined;
     if (!mapping.id) draft.id ||= draft.sku;
     const isKeyedByName = mayKeyByName && isIdOptional && !draft.id;
     if (isKeyedByName)
       draft.id = idFromWords([draft.name, draft.unit, ...Object.values(draft.options ?? {})]);
+    if (isKeyedByName || mayShareIds) draft.mayShareId = true;
     if (TOTAL.test(draft.name ?? '') && (isKeyedByName || !draft.id)) draft.skip = 'It is a total.';
     if (readers.subcategory && draft.categoryPath?.length === 1)
       draft.categoryPath.push(textOf(readers.subcategory(cells)));
-    if (readers.groupBy) draft.group = unlessNothing(textOf(readers.groupBy(cells))).replace(/^0$/, '');
-    if (hasNoParentRows && !draft.group) draft.group = undefined;
+    if (readers.rowType) draft.rowType = textOf(readers.rowType(cells)).toLowerCase();
     if (readers.deleted) draft.deleted = isDeleted(readers.deleted(cells), mapping.deleted?.values);
-    if (readers.taxRatePercent) readTaxRate(draft, readers.taxRatePercent(cells));
     readPrices(draft, columns, cells, rules.currency);
-    readStock(draft, columns, cells, mapping);
-    const count = mayCountPackSize ? textOf(readers.stockQuantity?.(cells)) : '';
-    if (WEIGHT_OR_VOLUME.test(count))
-      draft.skip ??= `Its quantity ${quoted(count)} could be the pack size or the stock. Name that column as "unit" or "stockQuantity" in the ${settingName('mapping')}.`;
+    for (const step of steps) step(draft, cells);
+    draft.unit ||= pricedPer;
+    if (isWeightThePackSize)
+      draft.unit ||= /^\d[\d.,]* ?\p{L}+$/u.exec(textOf(readers.weightGrams?.(cells)))?.[0];
     if (mapVariant)
-      draft.variants = variantsOf(readers.variants?.(cells)).map((each) =>
-        inherit(mapVariant(each, row), draft),
+      addVariants(
+        draft,
+        variantsOf(readers.variants?.(cells)).map((each) => mapVariant(each, row)),
       );
+    if (choices?.length && !draft.variants?.length) offerChoices(draft, choices);
     return draft;
   };
 }
 
 function idFromWords(words: unknown[]): string {
-  return words.join(' ').trim().toLowerCase().replace(/\s+/g, '-');
+  return words
+    .join(' ')
+    .trim()
+    .toLowerCase()
+    .replace(/\s+/g, '-')
+    .slice(0, MAX_MADE_UP_ID_LENGTH)
+    .replace(/\p{Cs}$/u, '');
 }
 
 /** As `rowMapper`, for records, whose keys may differ from one to the next. */
@@ -150,7 +178,7 @@ export function recordMapper(
       if (mappers.size >= MAX_REMEMBERED_SHAPES) mappers.clear();
       // A key that the first record has and this one lacks is blank. No other key may stand in for its id or price.
       const lacking = (firstNames ??= names).filter((name) => !Object.hasOwn(record, name));
-      mappers.set(shape, (mapper = rowMapper([...names, ...lacking], rules, isVariant)));
+      mappers.set(shape, (mapper = rowMapper(findColumns([...names, ...lacking], rules), rules, isVariant)));
     }
     return mapper(Object.values(record), row);
   };

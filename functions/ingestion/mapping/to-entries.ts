@@ -2,19 +2,17 @@ import {
   MAX_PRODUCT_BYTES,
   type CatalogProduct,
   type CatalogVariant,
-  type Sale,
   type TaxAndWeight,
 } from '../../catalog/product';
 import type { CatalogEntry } from '../entry';
-import { currencyStyle, isSignOf } from './currency-signs';
-import { readSaleTime } from './dates';
 import { isProblem, quoted, type OfferDraft, type Problem, type ProductDraft, type ReadRules } from './draft';
-import { readPrice } from './price';
+import { readOfferPrices } from './offer-prices';
 import { imageUrl, plainLine, plainName, plainText } from './text';
 import { detached } from './values';
 
 /** Leaves room for keys and bookkeeping in DynamoDB's 400 KB item. */
 const MAX_ID_LENGTH = 255;
+const CHOICE = /size|colou?r|shade|flavou?r|variant|option/i;
 const ROUNDED_BY_A_SPREADSHEET = /^\d(?:[.,]\d+)?E\+\d\d$/i;
 
 type Offer = Pick<CatalogVariant, 'price' | 'sale' | 'inStock' | 'stockQuantity' | 'sku'> & TaxAndWeight;
@@ -25,18 +23,6 @@ function idProblem(id: string): string | undefined {
   if (/\p{Cc}/u.test(id)) return `Its id ${quoted(id)} holds a line break or another control character.`;
   if (!ROUNDED_BY_A_SPREADSHEET.test(id)) return undefined;
   return `Its id ${quoted(id)} was rounded by a spreadsheet. Format that column as text and export again.`;
-}
-
-function readSale(draft: OfferDraft, regularPrice: number, rules: ReadRules): Sale | Problem | undefined {
-  if (!draft.salePrice) return undefined;
-  const price = readPrice(draft.salePrice, rules, draft.priceUnit);
-  if (isProblem(price)) return { problem: `The sale price ${price.problem}.` };
-  if (price === 0 || price >= regularPrice) return undefined;
-  const startsAt = draft.saleStartsAt ? readSaleTime(draft.saleStartsAt, 'start', rules) : undefined;
-  if (isProblem(startsAt)) return { problem: `The sale's start ${startsAt.problem}.` };
-  const endsAt = draft.saleEndsAt ? readSaleTime(draft.saleEndsAt, 'end', rules) : undefined;
-  if (isProblem(endsAt)) return { problem: `The sale's end ${endsAt.problem}.` };
-  return { price, ...(startsAt !== undefined && { startsAt }), ...(endsAt !== undefined && { endsAt }) };
 }
 
 function wholeCount(count: number): number {
@@ -53,17 +39,9 @@ function withTaxAndWeight(offer: Offer, { taxRatePercent, hsn, weightGrams = 0 }
 
 function readOffer(draft: OfferDraft, rules: ReadRules): Offer | Problem {
   if (draft.skip) return { problem: draft.skip };
-  if (draft.price === undefined || draft.price === '') return { problem: 'It has no price.' };
-  const style = currencyStyle(rules.currency);
-  if (draft.currency && !isSignOf(style, draft.currency))
-    return {
-      problem: `It is priced in ${quoted(draft.currency)}, not in the shop's currency, ${style.code}.`,
-    };
-  const price = readPrice(draft.price, rules, draft.priceUnit);
-  if (isProblem(price)) return { problem: `The price ${price.problem}.` };
-  if (price === 0) return { problem: 'Its price is zero.' };
-  const sale = readSale(draft, price, rules);
-  if (isProblem(sale)) return sale;
+  const prices = readOfferPrices(draft, rules);
+  if (isProblem(prices)) return prices;
+  const { price, sale } = prices;
 
   const quantity = draft.stockQuantity === undefined ? undefined : wholeCount(draft.stockQuantity);
   const offer: Offer = { price, inStock: draft.inStock ?? quantity !== 0 };
@@ -137,6 +115,11 @@ function summary(variants: CatalogVariant[], { sku, sharedStockQuantity }: Produ
   return { price, inStock: variants.some((variant) => variant.inStock), ...(sku && { sku }), ...shared };
 }
 
+/** A product with no variants may list any attribute. Only some tell one buyer's item from another's. */
+function choicesAmong(options: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(options).filter(([name]) => CHOICE.test(name)));
+}
+
 /** The name that the source gave a variant, unless it only stands for "no options". */
 function ownName(variant: CatalogVariant | undefined, { variants = [] }: ProductDraft): string {
   const isGiven = variant && variants.some(({ name }) => plainName(name) === variant.name);
@@ -172,7 +155,8 @@ function assemble(
     ...withTaxAndWeight(offer, draft),
   };
   // With no choice to offer, the shopper must still learn which size or colour this is.
-  const variantName = variants.length > 1 ? '' : labelOf(options) || ownName(only, draft);
+  const variantName =
+    variants.length > 1 ? '' : labelOf(only ? options : choicesAmong(options)) || ownName(only, draft);
   if (variantName && variantName !== product.name) product.variantName = variantName;
   return product;
 }

@@ -3,7 +3,7 @@ import type { PriceValue } from './draft';
 import { separatorShown } from './price';
 
 /** Where an object keeps its main value: XML text beside attributes, `{name: "Tea"}`, `{src: "…"}`. */
-const VALUE_KEYS = ['#text', 'name', 'title', 'src', 'url', 'href', 'value', 'label'];
+const VALUE_KEYS = ['#text', 'name', 'title', 'src', 'url', 'href', 'value', 'label', 'plain', 'html'];
 
 /** Beside such a key, as in `{amount: 1999, divisor: 100}`, the amount is not the price as it stands. */
 const SCALE_KEY = /divisor|scale|precision|decimal|fraction|exponent|minor|offset/i;
@@ -11,6 +11,13 @@ const SCALE_KEY = /divisor|scale|precision|decimal|fraction|exponent|minor|offse
 /** As spreadsheets and ledgers write it: -3, '-3, −3, (3) or 3-. */
 const NEGATIVE = /^'?[-−–]\d|^\([\d.,]+\)$|^\d[\d.,]*-$/;
 const QUANTITY = /^'?([1-9]\d{0,2}(?:[,'’\s]\d{2,3})*[,'’\s]\d{3}|\d+)(?:[.,]\d+)?\+?(?: ?[a-z.]+)?$/i;
+
+/** What spreadsheets and database dumps write for nothing. */
+const NOTHING = /^(?:[-–—]|null|n\/?a|none|nan|\\N|0000-00-00.*)$/i;
+
+export function unlessNothing<Value extends string | number>(value: Value): Value | '' {
+  return typeof value === 'string' && value !== '' && NOTHING.test(value) ? '' : value;
+}
 
 /** A value as a list: XML gives one repeated element as itself, and several as an array. */
 export function listOf(value: unknown): unknown[] {
@@ -40,6 +47,12 @@ export function priceOf(value: unknown): PriceValue {
   const amount = value['#text'] ?? value.amount ?? value.value;
   const isScaled = Object.keys(value).some((key) => SCALE_KEY.test(key));
   return amount === undefined || isScaled ? `{${Object.keys(value).join(', ')}}` : priceOf(amount);
+}
+
+/** Good enough to compare two prices, never to sell at. NaN for anything but an amount. */
+export function roughAmount(value: unknown): number {
+  const digits = /^\D{0,5}?(\d[\d.,]*)\D{0,5}$/.exec(String(priceOf(value)))?.[1];
+  return Number(digits?.replace(/[.,](?=\d{3}(?!\d)|\d\d,)/g, '').replace(',', '.'));
 }
 
 /** For an API whose decimal text always has a point, whatever the merchant's files use. */
@@ -80,19 +93,20 @@ function wordSet(words: string): Set<string> {
 const YES = wordSet(
   '1,true,t,yes,y,on,ja,oui,si,sim,wahr,vrai,verdadero,हाँ,हां,haan,active,enabled,published,publish,live,visible,' +
     'public,online,approved,in stock,available,limited,limited stock,limited availability,low stock,few left,' +
-    'online only,for sale,auf lager,lieferbar,verfügbar,en stock,disponible,op voorraad,em estoque',
+    'unlimited,infinite,untracked,not tracked,plenty,ready,ready stock,listed,shown,show,enable,online only,for sale,auf lager,lieferbar,verfügbar,en stock,disponible,op voorraad,em estoque',
 );
 const BACK_ORDER = wordSet(
   'backorder,on backorder,backordered,preorder,presale,available for order,made to order',
 );
 const SOLD_OUT = wordSet(
-  'out of stock,out,oos,sold out,sold,no stock,not in stock,nil,none,unavailable,not available,discontinued,' +
+  'out of stock,stock out,finished,out,oos,sold out,sold,no stock,not in stock,nil,none,unavailable,not available,discontinued,' +
     'in store only,coming soon,ausverkauft,nicht lieferbar,nicht auf lager,épuisé,rupture de stock,agotado,esgotado',
 );
 const NO = wordSet(
   '0,false,f,no,n,off,nein,non,não,nee,falsch,faux,falso,नहीं,nahi,inactive,disabled,draft,unpublished,archived,' +
     'disable,hidden,private,pending,pending review,staging,unlisted,offline,deleted,trash,not published,not active,' +
-    'not visible,not live,not for sale',
+    'not visible,not live,not for sale,not listed,delisted,paused,on hold,blocked,suspended,suppressed,incomplete,' +
+    'expired,retired,removed,withdrawn,rejected,deactivated,inactivated,obsolete,closed,stopped,hide',
 );
 
 export type Status = 'yes' | 'no' | 'back-order' | 'sold-out';
@@ -119,7 +133,7 @@ export function categoryPathOf(text: string): string[] {
 
 /** The first of "a.jpg, b.jpg". A comma inside one URL is kept. */
 export function firstUrl(text: string): string {
-  return textOf(text.split(/[,;](?=https?:\/\/|\s)|[|\n]/, 1));
+  return textOf(text.split(/[,;](?=https?:\/\/|\s)|\s(?=https?:\/\/)|[|\n]/, 1));
 }
 
 /** Of a product's several categories, the first of the most specific. */

@@ -4,7 +4,7 @@ import type { GuardedFetch } from '../../platform/guarded-fetch';
 import type { AwsClientOptions } from '../../platform/runtime';
 import type { Table } from '../../platform/table';
 import type { StoreContext } from '../../stores/context';
-import type { CatalogEntry } from '../entry';
+import type { CatalogEntry, ColumnReport } from '../entry';
 
 export type SourceEvent =
   | CatalogEntry
@@ -18,6 +18,8 @@ export type SourceEvent =
    * sale as it is. Many of these hold the run.
    */
   | { kind: 'unread'; id: string; keep: boolean }
+  /** How a file's columns were understood. The last one yielded is reported. */
+  | { kind: 'columns'; columns: ColumnReport }
   /** Handed to the next run if this one succeeds. The last one yielded counts. */
   | { kind: 'watermark'; watermark: string }
   /** In place of any entry: nothing has changed since the watermark. */

@@ -58,6 +58,7 @@ async function readEvents(run: Run, source: Source, signal: AbortSignal): Promis
     signal.throwIfAborted();
     if (event.kind === 'watermark') progress.watermark = event.watermark;
     else if (event.kind === 'unchanged') progress.report.scope = 'unchanged';
+    else if (event.kind === 'columns') progress.report.columns = event.columns;
     else if (event.kind === 'checkpoint') {
       progress.cursor = event.cursor;
       if (run.isTimeShort()) {

@@ -3,6 +3,7 @@ import type { ProductKey } from '../../catalog/store';
 import { DAY, epochSeconds } from '../../platform/clock';
 import { upgradeOnRead } from '../../platform/stored-format';
 import { getItem, type Table } from '../../platform/table';
+import type { ColumnReport } from '../entry';
 import type { HeldProduct } from './held-products';
 import type { SyncJob } from './jobs';
 
@@ -35,6 +36,8 @@ export interface SyncReport {
   counts: SyncCounts;
   /** The first few. */
   skipped: { row: number; reason: string; id?: string }[];
+  /** For a feed that was read whole. */
+  columns?: ColumnReport;
   /** The catalog's size afterwards. */
   productCount?: number;
   /** The products that are off sale for a price jump afterwards, and the first few of them. */

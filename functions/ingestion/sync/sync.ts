@@ -50,10 +50,10 @@ export async function runCatalogJob(ingest: Ingest, job: CatalogJob): Promise<vo
 }
 
 /** Any of these can change what the same input means, which makes a watermark worthless. */
-function configHashOf({ catalog, currency, timeZone }: Merchant): string {
+function configHashOf({ catalog, currency, timeZone, tax }: Merchant): string {
   const sortKeys = (_key: string, value: unknown): unknown =>
     isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
-  return sha256(JSON.stringify([catalog.source, currency, timeZone, VERSION], sortKeys)).slice(0, 16);
+  return sha256(JSON.stringify([catalog.source, currency, timeZone, tax, VERSION], sortKeys)).slice(0, 16);
 }
 
 async function runSync(ingest: Ingest, merchant: Merchant, job: SyncJob, lock: Lock): Promise<void> {

@@ -18,6 +18,9 @@ const offerPaths = {
   stockQuantity: path.optional(),
   imageUrl: path.optional(),
   published: path.optional(),
+  taxRatePercent: path.optional(),
+  hsn: path.optional(),
+  weightGrams: path.optional(),
   options: namedPaths.optional().describe('Such as {"Size": "attributes.size"}.'),
 };
 
@@ -31,8 +34,14 @@ export const fieldMappingSchema = z
     category: path.optional(),
     subcategory: path.optional(),
     unit: path.optional(),
-    taxRatePercent: path.optional(),
     metadata: namedPaths.optional(),
+    taxIncluded: path.optional().describe('A yes or no for whether the price of that record includes tax.'),
+    taxClasses: z
+      .record(z.string().min(1).max(80), z.number().min(0).max(100))
+      .optional()
+      .describe('The rate of each tax class or code, such as {"reduced-rate": 5}.'),
+    weightUnit: z.enum(['g', 'kg', 'oz', 'lb']).optional().describe('For weights that state no unit.'),
+    ignore: z.array(path).max(50).optional().describe('Columns that must not be read.'),
     priceUnit: z.enum(['major', 'minor']).optional().describe('"minor" if 640 means 6.40.'),
     groupBy: path.optional().describe('Records that share this value are variants of one product.'),
     variants: z

@@ -1,10 +1,22 @@
 import { InputError } from '../../../platform/errors';
 import type { OfferDraft, PriceValue, ProductDraft } from '../../mapping/draft';
 import { priceOf, quantityOf, statusOf, textOf } from '../../mapping/values';
-import { cellAt, columnFinder, type TableFormat, type TableRow } from '../table';
+import { MAX_VARIANTS } from '../limits';
+import { cellAt, columnFinder, placesFrom, type Table, type TableFormat, type TableRow } from '../table';
 
-const MAX_VARIANTS = 10_000;
 const MAX_OPTIONS_LENGTH = 4000;
+const FIELD_NAMES = {
+  item: 'rowType',
+  tracking: 'tracksStock',
+  stock: 'stockQuantity',
+  sale: 'salePrice',
+  visible: 'published',
+  purchasable: 'published',
+  variantImage: 'imageUrl',
+  image: 'imageUrl',
+  importImage: 'imageUrl',
+  isThumbnail: 'imageUrl',
+};
 
 interface Open {
   product: ProductDraft & { variants: OfferDraft[] };
@@ -112,7 +124,7 @@ export const bigcommerceCsv: TableFormat = (header) => {
     }
   }
 
-  return async function* (rows) {
+  const read: Table['read'] = async function* (rows) {
     let open: Open | undefined;
     for await (const row of rows) {
       const item = text(row, at.item).toLowerCase();
@@ -124,4 +136,5 @@ export const bigcommerceCsv: TableFormat = (header) => {
     }
     if (open) yield open.product;
   };
+  return { format: 'BigCommerce CSV', places: placesFrom(at, FIELD_NAMES), read };
 };

@@ -3,7 +3,7 @@ import { InputError } from '../../../platform/errors';
 import { quoted, type OfferDraft, type PriceValue, type ProductDraft } from '../../mapping/draft';
 import { createRowStore, type RowStore } from '../../mapping/row-store';
 import { deepest, priceOf, quantityOf, statusOf, textOf } from '../../mapping/values';
-import { cellAt, columnFinder, type TableFormat } from '../table';
+import { cellAt, columnFinder, placesFrom, type Table, type TableFormat } from '../table';
 
 const COLUMNS = [
   'sku',
@@ -28,6 +28,27 @@ const COLUMNS = [
   'allow_backorders',
   'configurable_variations',
 ] as const;
+
+const FIELD_NAMES = {
+  sku: 'id',
+  store_view_code: 'storeView',
+  product_type: 'rowType',
+  short_description: 'description',
+  categories: 'category',
+  product_online: 'published',
+  visibility: 'published',
+  special_price: 'salePrice',
+  special_price_from_date: 'saleStartsAt',
+  special_price_to_date: 'saleEndsAt',
+  base_image: 'imageUrl',
+  created_at: 'dateOrder',
+  qty: 'stockQuantity',
+  is_in_stock: 'inStock',
+  manage_stock: 'tracksStock',
+  use_config_manage_stock: 'tracksStock',
+  allow_backorders: 'backorders',
+  configurable_variations: 'variants',
+};
 
 /** A row's filled cells. */
 type Line = Partial<Record<(typeof COLUMNS)[number], PriceValue>> & { row: number; problem?: string };
@@ -125,7 +146,7 @@ export const magentoCsv: TableFormat = (header, { storeView }) => {
   if (!isOwn || Math.min(column('sku'), column('name'), column('price')) < 0) return undefined;
   const places = COLUMNS.map((name) => [name, column(name)] as const);
 
-  return async function* (rows) {
+  const read: Table['read'] = async function* (rows) {
     const store = createRowStore<Line>();
     const children = new Set<string>();
     let hasStoreView = !storeView;
@@ -151,5 +172,11 @@ export const magentoCsv: TableFormat = (header, { storeView }) => {
     } finally {
       store.close();
     }
+  };
+  return {
+    format: 'Magento CSV',
+    places: placesFrom(Object.fromEntries(places), FIELD_NAMES),
+    reusesRows: true,
+    read,
   };
 };

@@ -1,7 +1,8 @@
+import { mapValues } from '../../../platform/collections';
 import type { OfferDraft, ProductDraft } from '../../mapping/draft';
 import { createRowStore } from '../../mapping/row-store';
 import { categoryPathOf, priceOf, quantityOf, statusOf, textOf } from '../../mapping/values';
-import { cellAt, columnFinder, type TableFormat } from '../table';
+import { cellAt, columnFinder, placesFrom, type Table, type TableFormat } from '../table';
 
 /** Each column's old and new names. */
 const COLUMNS = {
@@ -20,12 +21,31 @@ const COLUMNS = {
   policy: ['Variant Inventory Policy', 'Continue selling when out of stock'],
   image: ['Image Src', 'Product image URL'],
   variantImage: ['Variant Image', 'Variant image URL'],
+  grams: ['Variant Grams', 'Weight value (grams)'],
+  taxable: ['Variant Taxable', 'Charge tax'],
   name1: ['Option1 Name'],
   value1: ['Option1 Value'],
   name2: ['Option2 Name'],
   value2: ['Option2 Value'],
   name3: ['Option3 Name'],
   value3: ['Option3 Value'],
+};
+
+const FIELD_NAMES = {
+  title: 'name',
+  body: 'description',
+  vendor: 'brand',
+  type: 'category',
+  status: 'published',
+  tracker: 'tracksStock',
+  quantity: 'stockQuantity',
+  policy: 'backorders',
+  image: 'imageUrl',
+  variantImage: 'imageUrl',
+  grams: 'weightGrams',
+  ...Object.fromEntries(
+    [1, 2, 3].flatMap((number) => [`name${number}`, `value${number}`]).map((key) => [key, 'options']),
+  ),
 };
 
 /** Where each column is among a line's cells. */
@@ -68,6 +88,8 @@ function toVariant(
     stockQuantity: isTracked && !sellsOn ? quantityOf(cells[AT.quantity], price) : undefined,
     imageUrl: textOf(cells[AT.variantImage]),
     options,
+    weightGrams: quantityOf(cells[AT.grams]),
+    taxRatePercent: statusOf(cells[AT.taxable]) === 'no' ? 0 : undefined,
   };
 }
 
@@ -108,7 +130,7 @@ export const shopifyCsv: TableFormat = (header) => {
   const places = Object.values(COLUMNS).map((names) => column(...names));
   const hasTracker = column(...COLUMNS.tracker) >= 0;
 
-  return async function* (rows) {
+  const read: Table['read'] = async function* (rows) {
     const store = createRowStore<Line>();
     try {
       for await (const row of rows) {
@@ -123,5 +145,11 @@ export const shopifyCsv: TableFormat = (header) => {
     } finally {
       store.close();
     }
+  };
+  return {
+    format: 'Shopify CSV',
+    places: placesFrom({ id: handleAt, ...mapValues(AT, (at) => places[at] ?? -1) }, FIELD_NAMES),
+    unused: [column('Tax code', 'Variant Tax Code')],
+    read,
   };
 };

@@ -1,4 +1,4 @@
-import { quoted, type OfferDraft, type ProductDraft } from '../../mapping/draft';
+import { quoted, type ProductDraft } from '../../mapping/draft';
 import { createRowStore } from '../../mapping/row-store';
 import {
   categoryPathOf,
@@ -9,14 +9,27 @@ import {
   statusOf,
   textOf,
 } from '../../mapping/values';
-import { cellAt, type TableFormat, type TableRow } from '../table';
+import { cellAt, placesFrom, type Table, type TableFormat, type TableRow } from '../table';
 import { findWooColumns, type WooColumns } from './woocommerce-header';
 import { wooTypeProblem } from './woocommerce-json';
+import { type WooVariation, wooVariants } from './woocommerce-variations';
+
+const FIELD_NAMES = {
+  type: 'rowType',
+  summary: 'description',
+  stock: 'stockQuantity',
+  categories: 'category',
+  images: 'imageUrl',
+  parent: 'groupBy',
+  brands: 'brand',
+};
 
 interface Line extends ProductDraft {
   /** The names by which a variation's Parent cell may point here. */
   aliases: string[];
   sharesParentStock: boolean;
+  /** A variable product's values for each attribute. */
+  choices?: [string, string[]][];
 }
 
 /** The exporter writes line breaks as \n, and an apostrophe before what a spreadsheet would take for a formula. */
@@ -24,6 +37,10 @@ function unescaped(text: string): string {
   return text
     .replace(/^'(?=[-=+@])/, '')
     .replace(/\\(\\n|n|,)/g, (_, escape: string) => (escape === 'n' ? '\n' : escape));
+}
+
+function listIn(cell: string): string[] {
+  return cell.split(/(?<!\\),/).flatMap((item) => unescaped(item.trim()) || []);
 }
 
 function readLine(row: TableRow, at: WooColumns, type: string): Line {
@@ -34,9 +51,9 @@ function readLine(row: TableRow, at: WooColumns, type: string): Line {
   const isPublished = text(at.published) === '' || statusOf(text(at.published)) === 'yes';
   const options = at.attributes.map(({ name, value }) => [text(name), unescaped(text(value))]);
   const price = priceOf(cellAt(row, at.price));
-  const categories = text(at.categories)
-    .split(/(?<!\\),/)
-    .map((path) => categoryPathOf(unescaped(path)));
+  const stockQuantity = sellsOn ? undefined : quantityOf(cellAt(row, at.stock), price);
+  const isListedInStock = status ? status === 'yes' || status === 'back-order' : undefined;
+  const categories = listIn(text(at.categories)).map(categoryPathOf);
   return {
     row: row.row,
     skip:
@@ -60,18 +77,25 @@ function readLine(row: TableRow, at: WooColumns, type: string): Line {
     salePrice: priceOf(cellAt(row, at.salePrice)),
     saleStartsAt: text(at.saleStartsAt),
     saleEndsAt: text(at.saleEndsAt),
-    inStock: status ? status === 'yes' || status === 'back-order' : undefined,
-    stockQuantity: sellsOn ? undefined : quantityOf(cellAt(row, at.stock), price),
+    // On import, WooCommerce also lets the count overrule "In stock?".
+    inStock: (stockQuantity ?? 1) > 0 ? isListedInStock : false,
+    stockQuantity,
+    choices:
+      type === 'variable'
+        ? at.attributes.map(({ name, value }) => [text(name), listIn(text(value))])
+        : undefined,
     sharesParentStock: text(at.stock) === 'parent',
   };
 }
 
-function toVariant(line: Line, parent: Line): OfferDraft {
-  const hasOptions = Object.values(line.options ?? {}).some(Boolean);
+function toVariant(line: Line, parent: Line): WooVariation {
+  const stated = Object.entries(line.options ?? {}).filter(([, value]) => value);
+  const hasOptions = stated.length > 0;
   return {
     ...line,
     name: hasOptions ? '' : line.name?.replace(`${parent.name} - `, ''),
-    stockQuantity: line.sharesParentStock ? parent.stockQuantity : line.stockQuantity,
+    // Only a variation that states no value at all is expanded into the parent's values.
+    options: hasOptions ? Object.fromEntries(stated) : (line.options ?? {}),
   };
 }
 
@@ -84,8 +108,10 @@ function typeOf(cell: unknown): string {
 export const woocommerceCsv: TableFormat = (header) => {
   const at = findWooColumns(header);
   if (!at) return undefined;
+  const { attributes, ...plain } = at;
+  const options = attributes.flatMap(({ name, value }) => [name, value]).filter((index) => index >= 0);
 
-  return async function* (rows) {
+  const read: Table['read'] = async function* (rows) {
     const [parents, variations] = [createRowStore<Line>(), createRowStore<Line>()];
     try {
       for await (const row of rows) {
@@ -103,10 +129,8 @@ export const woocommerceCsv: TableFormat = (header) => {
             orphans.delete(alias) ? variations.get(alias) : [],
           );
           if (lines.length === 0) parent.skip ??= 'It is a variable product with no variations in this file.';
-          yield {
-            ...parent,
-            variants: lines.sort((a, b) => a.row - b.row).map((line) => toVariant(line, parent)),
-          };
+          const variants = lines.sort((a, b) => a.row - b.row).map((line) => toVariant(line, parent));
+          yield { ...parent, ...wooVariants(parent, new Map(parent.choices), variants) };
         }
       }
       for (const key of orphans)
@@ -120,4 +144,5 @@ export const woocommerceCsv: TableFormat = (header) => {
       variations.close();
     }
   };
+  return { format: 'WooCommerce CSV', places: { ...placesFrom(plain, FIELD_NAMES), options }, read };
 };

@@ -1,7 +1,7 @@
 import { InputError } from '../../../platform/errors';
 import { isRecord, type PlainRecord } from '../../../platform/json';
-import { pathReader } from '../../mapping/columns';
 import { quoted } from '../../mapping/draft';
+import { pathReader } from '../../mapping/paths';
 import { deepest, textOf } from '../../mapping/values';
 
 const MAX_CATEGORY_DEPTH = 20;

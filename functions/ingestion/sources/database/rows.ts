@@ -4,7 +4,8 @@ import type { Field } from '../../mapping/column-names';
 import { findColumns } from '../../mapping/columns';
 import type { ReadRules } from '../../mapping/draft';
 import { groupVariants } from '../../mapping/group-variants';
-import { mappedPaths, type MappedRow } from '../../mapping/row-mapper';
+import { mappedPaths } from '../../mapping/paths';
+import type { MappedRow } from '../../mapping/row-mapper';
 import { toEntries } from '../../mapping/to-entries';
 import type { LookupContext } from '../source';
 
@@ -18,7 +19,7 @@ export function rulesFor(
 /** Gives the column that the mapping reads each field from. */
 export function fieldColumns(names: string[], rules: ReadRules): (field: Field) => string | undefined {
   const paths = mappedPaths(rules.mapping);
-  const { readers } = findColumns(names, paths, rules.currency);
+  const { readers } = findColumns(names, rules);
   // Reading a row that holds the columns' own names gives the name.
   return (field) => (readers[field]?.(names) as string | undefined) ?? paths[field];
 }

@@ -9,6 +9,7 @@ import { limited } from '../../../platform/http-client';
 import { parseJson } from '../../../platform/json';
 import { overLimit } from '../../../platform/limits';
 import { untilAborted } from '../../../platform/parallel';
+import type { ColumnReport } from '../../entry';
 import { MAX_FEED_BYTES } from '../../formats/limits';
 import { readFeedFile } from '../../formats/read-feed';
 import type { ReadRequest, Source, SourceContext, SourceEvent } from '../source';
@@ -64,7 +65,7 @@ async function* readFeed(
   { watermark, cursor }: ReadRequest,
 ): AsyncGenerator<SourceEvent> {
   const { signal, clock, merchant } = context;
-  const { currency, timeZone } = merchant;
+  const { currency, timeZone, tax } = merchant;
   let synced = parseJson(cursor ?? watermark ?? '') as Synced | undefined;
   const channel = await fetching(config, signal, openChannel(config, context));
   const folder = await mkdtemp(join(tmpdir(), 'chatshop-feed-'));
@@ -81,7 +82,11 @@ async function* readFeed(
       const path = join(folder, 'feed');
       try {
         await fetching(config, signal, download(file, path));
-        yield* readFeedFile(path, config, { currency, timeZone, now: clock.now() });
+        const reports: ColumnReport[] = [];
+        yield* readFeedFile(path, config, { currency, timeZone, tax, now: clock.now() }, (report) =>
+          reports.push(report),
+        );
+        for (const columns of reports) yield { kind: 'columns', columns };
       } catch (error) {
         throw error instanceof InputError && 'path' in config
           ? new InputError(`${file.name}: ${error.message}`)
