@@ -61,8 +61,9 @@ test('no buyer detail or secret reaches a result, a page, a log, a queue or a pl
   for (const tool of ['getPaymentLinkStatus', 'verifyPayment', 'cancelPaymentLink'])
     await call(tool, { invoiceNumber });
   await call('getStoreInfo');
+  const resources = [];
   for (const { uri } of (await client.listResources()).resources)
-    seen.push(await client.readResource({ uri }));
+    resources.push(await client.readResource({ uri }));
 
   expect(stack.events(merchantKey)).toMatchObject([{ data: { buyer } }]);
   const places = {
@@ -72,16 +73,18 @@ test('no buyer detail or secret reaches a result, a page, a log, a queue or a pl
     queues: stack.awsCalls.filter(({ service }) => service === 'sqs'),
   };
   const marker = new RegExp(
-    `mark(first|last|mail|street|floor|city|field|client|salt)|Karnataka|9812345670|563 217|${webhookSecret}`,
+    `mark(first|last|mail|street|floor|city|field|client|salt)|9812345670|563 217|${webhookSecret}`,
     'gi',
   );
-  for (const [place, content] of Object.entries(places)) {
+  for (const [place, content] of Object.entries({ ...places, resources })) {
     expect({ place, isEmpty: content.length === 0, found: JSON.stringify(content).match(marker) }).toEqual({
       place,
       isEmpty: false,
       found: null,
     });
   }
+  // The state must be a real one, and the widget's source lists them all.
+  expect(JSON.stringify(places)).not.toContain(buyer.address.state);
 });
 
 test("one merchant's key reaches nothing of another's", async () => {

@@ -89,13 +89,11 @@ function readLine(row: TableRow, at: WooColumns, type: string): Line {
 }
 
 function toVariant(line: Line, parent: Line): WooVariation {
-  const stated = Object.entries(line.options ?? {}).filter(([, value]) => value);
-  const hasOptions = stated.length > 0;
+  const hasOptions = Object.values(line.options ?? {}).some(Boolean);
   return {
     ...line,
     name: hasOptions ? '' : line.name?.replace(`${parent.name} - `, ''),
-    // Only a variation that states no value at all is expanded into the parent's values.
-    options: hasOptions ? Object.fromEntries(stated) : (line.options ?? {}),
+    options: line.options ?? {},
   };
 }
 
