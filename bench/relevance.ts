@@ -1,62 +1,15 @@
-// Prints nDCG@10 of listProducts on a labelled set: a folder with products.csv.gz, queries.tsv and labels.tsv.
-import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+// Prints nDCG@10 of listProducts on a labelled set.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { program } from 'commander';
 import { pushFeed } from '../functions/ingestion/sync/operator';
 import { connectorUrl } from '../functions/merchants/urls';
-import { sum } from '../functions/platform/collections';
-import { shardOf } from '../functions/platform/hash';
 import { ignoreAwsEnvironment } from '../local/aws/environment';
 import { installMerchant } from '../local/install-merchant';
 import { startStack } from '../local/stack';
-
-const DEPTH = 10;
-/** By grade: irrelevant, complement, substitute, exact. */
-const GAINS = [0, 0.01, 0.1, 1];
-const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
-
-interface LabelledQuery {
-  text: string;
-  gains: Map<string, number>;
-}
-
-function readQueries(folder: string): LabelledQuery[] {
-  const rowsOf = (file: string): string[][] =>
-    readFileSync(join(folder, file), 'utf8')
-      .trim()
-      .split(/\r?\n/)
-      .slice(1)
-      .map((line) => line.split('\t'));
-  const labels = rowsOf('labels.tsv');
-  return rowsOf('queries.tsv').map(([queryId, text = '']) => ({
-    text,
-    gains: new Map(
-      labels
-        .filter(([id]) => id === queryId)
-        .map(([, product = '', grade]) => [product, GAINS[Number(grade)] ?? 0]),
-    ),
-  }));
-}
-
-/** Drops, doubles, replaces or swaps the middle letter of the longest word. The query and seed decide which. */
-function withTypo(query: string, seed: string): string {
-  const word = (query.match(/\p{L}+/gu) ?? []).reduce((a, b) => (b.length > a.length ? b : a), '');
-  const middle = Math.floor(word.length / 2);
-  const [head, letter, tail] = [word.slice(0, middle), word.charAt(middle), word.slice(middle + 1)];
-  const typos = [
-    head + tail,
-    head + letter + letter + tail,
-    head + LETTERS.charAt(shardOf(`${seed} letter ${query}`, LETTERS.length)) + tail,
-    head.slice(0, -1) + letter + head.slice(-1) + tail,
-  ].filter((typo) => typo !== word);
-  return query.replace(word, typos[shardOf(`${seed} ${query}`, typos.length)] ?? word);
-}
-
-function discountedGain(gains: number[]): number {
-  return sum(gains.slice(0, DEPTH).map((gain, rank) => gain / Math.log2(rank + 2)));
-}
+import { DEFAULT_FOLDER, DEPTH, type LabelledQuery, ndcgOf, readQueries, withTypo } from './labelled-set';
 
 async function meanNdcg(client: Client, queries: LabelledQuery[]): Promise<number> {
   let total = 0;
@@ -68,8 +21,10 @@ async function meanNdcg(client: Client, queries: LabelledQuery[]): Promise<numbe
     if (result.isError)
       throw new Error(`listProducts failed on "${text}": ${JSON.stringify(result.content)}`);
     const { products } = result.structuredContent as { products: { id: string }[] };
-    const ideal = discountedGain([...gains.values()].sort((a, b) => b - a));
-    total += ideal && discountedGain(products.map(({ id }) => gains.get(id) ?? 0)) / ideal;
+    total += ndcgOf(
+      gains,
+      products.map(({ id }) => id),
+    );
   }
   return total / queries.length;
 }
@@ -106,7 +61,7 @@ async function measure(folder: string, { seed, json }: { seed: string; json?: tr
 
 await program
   .name('bench:relevance')
-  .argument('[folder]', 'the labelled set', join(import.meta.dirname, '../../shared/relevance'))
+  .argument('[folder]', 'the labelled set', DEFAULT_FOLDER)
   .option('--seed <text>', 'chooses the typos', '1')
   .option('--json', 'print one JSON object')
   .action(measure)

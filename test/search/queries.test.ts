@@ -1,6 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PutCommand } from '@aws-sdk/lib-dynamodb';
 import { budgetIn } from '../../functions/catalog/search/budget';
+import { productKey, readProducts } from '../../functions/catalog/store';
+import { openTable } from '../../functions/platform/table';
 import { startTestStack } from '../support/stack';
 
 const SHARED = join(import.meta.dirname, '../../../shared');
@@ -167,22 +170,39 @@ test.each([
 });
 
 test('replies about huge products are bounded, and every variant can be found and bought', async () => {
-  const rows = [0, 1, 2].flatMap((product) =>
-    Array.from(
-      { length: 2000 },
-      (_, at) => `s${product}-${at},s${product},Shirt,${at % 40},Shade${Math.floor(at / 40)},100`,
-    ),
-  );
-  const feed = `id,item_group_id,name,size,color,price\n${rows.join('\n')}\nlong,,${'Shirt '.repeat(27_000)},,,100\n`;
-  const client = await stack.connect((await stack.addMerchant({}, { feed })).merchantKey);
+  const { merchantKey } = await stack.addMerchant({}, { feed: feedOf(Array(26).fill('Shirt')) });
+  const variants = Array.from({ length: 2000 }, (_, at) => {
+    const options = { Size: `${at % 40}`, Colour: `Shade${Math.floor(at / 40)}` };
+    return {
+      id: `v${at}`,
+      sku: `SHIRT-COTTON-${at}`,
+      name: Object.values(options).join(' / '),
+      price: 10000,
+      inStock: true,
+      stockQuantity: 10,
+      options,
+    };
+  });
+  // Written directly, which is quicker than a feed, and as 1.0.0 stored them, with no limit on a name.
+  const table = openTable(stack.runtime, 'products');
+  const productIds = Array.from({ length: 26 }, (_, at) => `p${at}`);
+  for (const [id, stored] of await readProducts(table, stack.clock, merchantKey, productIds)) {
+    const product = JSON.stringify({
+      ...stored,
+      ...(id === 'p0' ? { name: 'Shirt '.repeat(27_000) } : { variants }),
+    });
+    const Item = { ...productKey(merchantKey, id), formatVersion: 1, product };
+    await table.client.send(new PutCommand({ TableName: table.name, Item }));
+  }
+  const client = await stack.connect(merchantKey);
   async function ask(tool, args, maxKb) {
     const result = await client.call(tool, args);
     expect(JSON.stringify(result).length).toBeLessThan(maxKb * 1024);
     return result.structuredContent;
   }
-  expect((await ask('listProducts', {}, 8)).products).toHaveLength(4);
-  await ask('getProduct', { productId: 'long' }, 4);
-  const { variantPage } = await ask('getProduct', { productId: 's1' }, 32);
+  expect((await ask('listProducts', { limit: 50 }, 12)).products).toHaveLength(26);
+  await ask('getProduct', { productId: 'p0' }, 4);
+  const { variantPage } = await ask('getProduct', { productId: 'p1' }, 32);
   expect(variantPage).toMatchObject({ total: 2000, nextOffset: 100 });
   expect(
     Object.values(variantPage.options)
@@ -192,14 +212,14 @@ test('replies about huge products are bounded, and every variant can be found an
 
   const ids = new Set();
   for (let variantOffset = 0; variantOffset !== undefined;) {
-    const page = await ask('getProduct', { productId: 's1', variantOffset, variantLimit: 500 }, 128);
+    const page = await ask('getProduct', { productId: 'p1', variantOffset, variantLimit: 500 }, 128);
     for (const { id } of page.product.variants) ids.add(id);
     variantOffset = page.variantPage.nextOffset;
   }
   expect(ids.size).toBe(2000);
-  const { product } = await ask('getProduct', { productId: 's1', variantQuery: 'size 39 shade49' }, 8);
-  expect(product.variants).toMatchObject([{ id: 's1-1999' }]);
-  const items = [{ productId: 's1', variantId: 's1-1999', quantity: 1 }];
+  const { product } = await ask('getProduct', { productId: 'p1', variantQuery: 'size 39 shade49' }, 8);
+  expect(product.variants).toMatchObject([{ id: 'v1999' }]);
+  const items = [{ productId: 'p1', variantId: 'v1999', quantity: 1 }];
   expect(await ask('quoteCart', { items }, 8)).toMatchObject({ subtotal: 10000 });
 });
 

@@ -24,7 +24,7 @@ const PHRASES = [
 ].map((phrase) => String.raw`(?<=^|[\s,(])${phrase}(?=$|[\s)?!]|[,.](?!\d))`);
 
 const UNIT_FOLLOWS =
-  /^ ?(?:[mk]?g|gms?|grams?|kgs|kilos?|ml|l|ltrs?|lit(?:re|er)s?|[cmk]?m|met(?:re|er)s?|inch(?:es)?|ft|feet|sq|lbs?|oz|[gmt]b|mah|w|watts?|v|volts?|hz|rpm|dpi|gsm|tc|lumens?|k?cal|calories|degrees?|pcs|pieces?|pages?|years?|yrs?|months?|days?|hours?|min(?:ute)?s?)\b/i;
+  /^ ?(?:[mk]?g|gms?|grams?|kgs|kilos?|ml|l|ltrs?|lit(?:re|er)s?|[cmk]?m|met(?:re|er)s?|inch(?:es)?|ft|feet|sq|lbs?|oz|[gmt]b|mah|w|watts?|v|volts?|hz|rpm|dpi|gsm|tc|lumens?|k?cal|calories|degrees?|people|persons?|players?|pcs|pieces?|pages?|years?|yrs?|months?|days?|hours?|min(?:ute)?s?)\b/i;
 const PERSON_PRECEDES =
   /\b(?:kids?|child(?:ren)?|boys?|girls?|bab(?:y|ies)|toddlers?|adults?|(?:wo)?men|aged?s?) $/i;
 const SIZE_PRECEDES = /\b(?:sizes?|spf|waist) $/i;

@@ -24,6 +24,7 @@ const SELECTS = {
 /** One merchant's catalog as it was when the file was built. Products are known by their numbers. */
 export interface SearchFile {
   productCount: number;
+  /** Of whole paths, so no fewer than the pairs of category and subcategory. */
   categoryCount: number;
   attributes: Attributes;
   meanNameLength: number;
@@ -60,7 +61,7 @@ export async function openSearchFile(path: string): Promise<SearchFile> {
 }
 
 function readerOf(database: Database, version: number): SearchFile {
-  const attributes = readAttributes(database);
+  const attributes = readAttributes(database, version);
   const productCount = attributes.price.length;
   const statements = new Map<string, Statement>();
   let prices = { from: Infinity, until: Infinity, values: attributes.price };
@@ -77,7 +78,7 @@ function readerOf(database: Database, version: number): SearchFile {
 
   return {
     productCount,
-    categoryCount: attributes.shelf.reduce((most, number) => Math.max(most, number), 0) + 1,
+    categoryCount: attributes.categoryPath.reduce((most, number) => Math.max(most, number), 0) + 1,
     attributes,
     meanNameLength: attributes.nameLength.reduce((total, length) => total + length, 0) / productCount || 1,
     occurrences(term) {
@@ -108,9 +109,10 @@ function readerOf(database: Database, version: number): SearchFile {
   };
 }
 
-function readAttributes(database: Database): Attributes {
+function readAttributes(database: Database, version: number): Attributes {
   return mapValues(ATTRIBUTE_TYPES, (Type, name) => {
-    const bytes = database.get('SELECT bytes FROM attributes WHERE name = ?', name)?.bytes;
+    const stored = version < 2 && name === 'categoryPath' ? 'shelf' : name;
+    const bytes = database.get('SELECT bytes FROM attributes WHERE name = ?', stored)?.bytes;
     return new Type((bytes as Uint8Array<ArrayBuffer>).buffer);
   }) as Attributes;
 }

@@ -32,6 +32,8 @@ export const ATTRIBUTE_TYPES = {
   inStock: Uint8Array,
   /** The number of its pair of category and subcategory, which the table `shelves` lists. */
   shelf: Uint32Array,
+  /** The number of its whole category path. Format 1 lacks it, and `shelf` is read instead. */
+  categoryPath: Uint32Array,
   /** The place in the order of name, then id. It settles every tie, which keeps paging stable. */
   nameRank: Uint32Array,
   nameLength: Uint8Array,

@@ -5,11 +5,21 @@ import { type Role, rolesOf } from './negation';
 import { fieldOf, following, NO_OCCURRENCES, type Occurrences, union } from './occurrences';
 import { isTypoOf, nearSpellings, respellings } from './spelling';
 import { synonymsAt, type Thesaurus } from './synonyms';
-import { clausesOf, codeTermOf, isStopWord, SIGNS, signedTermOf, signedWordsOf, termOf } from './text';
+import {
+  clausesOf,
+  codeTermOf,
+  isStopWord,
+  SIGNS,
+  signedTermOf,
+  signedWordsOf,
+  subjectLengthOf,
+  termOf,
+} from './text';
 import { inOtherScript, isCatalogWord, otherNumberOf } from './word-forms';
 
 /** Later words are ignored, which bounds the work that one query can ask for. */
 const MAX_WORDS = 20;
+const AUDIENCES = new Set(['women', 'men', 'girl', 'boy', 'kid'].map(termOf));
 const RESPELLINGS_TRIED = 4;
 /** A word this rare, and in no name, may be the seller's own typo for one that is this many times commoner. */
 const RARE_WORD = { occurrences: 3, commoner: 20 };
@@ -18,6 +28,8 @@ const RARE_WORD = { occurrences: 3, commoner: 20 };
 export interface QueryWord {
   word: string;
   role: Role;
+  /** Says what or whom the thing is for, as "airpods" does in "case for airpods". */
+  isQualifier: boolean;
   occurrences: Occurrences;
   /** Those that the catalog has, such as "pro+" for "pro". */
   signedForms: string[];
@@ -86,6 +98,7 @@ function queryWordsOf({ file, thesaurus, romanized, find }: TermReader, clauses:
   const words = clauses.flat().slice(0, MAX_WORDS);
   const roles = clauses.flatMap(rolesOf);
   const terms = words.map(termOf);
+  const subjectLength = subjectLengthOf(words);
   // "t shirt" also finds "tshirt", and the other way round.
   const joins = words.map((word, at) => {
     const next = words[at + 1];
@@ -118,6 +131,7 @@ function queryWordsOf({ file, thesaurus, romanized, find }: TermReader, clauses:
     return {
       word,
       role,
+      isQualifier: at >= subjectLength || AUDIENCES.has(terms[at] ?? ''),
       signedForms: SIGNS.map((sign) => word + sign).filter((form) => known.has(signedTermOf(form))),
       occurrences: [...spellings, ...(synonyms[at] ?? [])].map(find).reduce(union, NO_OCCURRENCES),
     };

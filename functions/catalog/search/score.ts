@@ -1,9 +1,11 @@
+import { sum } from '../../platform/collections';
 import type { SearchFile } from './file';
 import type { QueryWord, Interpretation } from './interpret';
 import { type Mismatch, mismatchesOf } from './mismatches';
 import { following, productOf } from './occurrences';
 import { byScore, firstInOrder } from './order';
 import { forEachProduct, idfOf } from './term-stats';
+import { WEIGHTS } from './weights';
 
 /** The weight at which a word earns half of what it can: BM25's k1. */
 const SATURATION = 2;
@@ -12,10 +14,10 @@ const DESCRIPTION_COVERAGE = 0.75;
 /** What "Sugar-free biscuits" is worth to someone who asked for sugar. */
 const ONLY_DENIED = 0.5;
 const NEARNESS = { reach: 2, prominent: 0.2, description: 0.06 };
-/** Scales a product by what it says of something unwanted. */
-const UNWANTED = { lacked: 1.4, prominent: 0.65, description: 0.8 };
+/** Scales a product that has something unwanted. */
+const UNWANTED = { prominent: 0.65, description: 0.8 };
 /** The best matches show which subcategories the query is about, and lift the others there. */
-const CATEGORY_VOTE = { voters: 10, lift: 0.5 };
+const LEADING_MATCHES = 10;
 const CODE_SCORE = 1e6;
 
 export interface Matches {
@@ -51,20 +53,28 @@ function match(file: SearchFile, queryWords: QueryWord[]): Matches {
   const products: number[] = [];
   const scores = new Float32Array(file.productCount);
   const coverage = new Float32Array(file.productCount);
+  const { categoryBonus, qualifier } = WEIGHTS;
   const idfs = queryWords.map(({ occurrences }) => idfOf(file, occurrences));
 
-  queryWords.forEach(({ occurrences, role }, at) => {
+  queryWords.forEach(({ occurrences, role, isQualifier }, at) => {
     const idf = idfs[at] ?? 0;
-    forEachProduct(file, occurrences, ({ product, weight, prominent, uses, denials }) => {
-      if (role === 'plain' ? uses === 0 : denials === 0) return;
-      const worth = role === 'plain' && denials >= uses ? ONLY_DENIED : 1;
-      const share = worth * (prominent || role !== 'plain' ? 1 : DESCRIPTION_COVERAGE);
-      // "Sugarfree" denies sugar without using the word.
-      const evidence = weight || SATURATION;
-      if (coverage[product] === 0) products.push(product);
-      coverage[product] = (coverage[product] ?? 0) + share;
-      scores[product] = (scores[product] ?? 0) + (worth * idf * evidence) / (evidence + SATURATION);
-    });
+    forEachProduct(
+      file,
+      occurrences,
+      ({ product, weight, prominent, inCategory, uses, denials }) => {
+        if (role === 'plain' ? uses === 0 : denials === 0) return;
+        const worth = role === 'plain' && denials >= uses ? ONLY_DENIED : 1;
+        const share = worth * (prominent || role !== 'plain' ? 1 : DESCRIPTION_COVERAGE);
+        // "Sugarfree" denies sugar without using the word.
+        const evidence = weight || SATURATION;
+        if (coverage[product] === 0) products.push(product);
+        coverage[product] = (coverage[product] ?? 0) + share;
+        scores[product] =
+          (scores[product] ?? 0) +
+          worth * idf * (evidence / (evidence + SATURATION) + (inCategory ? categoryBonus : 0));
+      },
+      isQualifier ? 1 : qualifier,
+    );
 
     const previous = queryWords[at - 1];
     if (!previous) return;
@@ -87,7 +97,7 @@ function weighUnwanted(file: SearchFile, { scores, coverage }: Matches, unwanted
   for (const { occurrences } of unwanted) {
     forEachProduct(file, occurrences, ({ product, prominent, denials }) => {
       const holds = prominent ? UNWANTED.prominent : UNWANTED.description;
-      const factor = (denials > 0 ? UNWANTED.lacked : holds) ** (1 / unwanted.length);
+      const factor = (denials > 0 ? WEIGHTS.lacksUnwanted : holds) ** (1 / unwanted.length);
       scores[product] = (scores[product] ?? 0) * factor;
       if (denials === 0) coverage[product] = (coverage[product] ?? 0) * holds;
     });
@@ -109,16 +119,21 @@ function lowerMismatched(
 }
 
 function liftLeadingCategories(file: SearchFile, { products, scores }: Matches): void {
-  const { shelf } = file.attributes;
-  const votes = new Float64Array(file.categoryCount);
-  let total = 0;
-  for (const product of firstInOrder(products, CATEGORY_VOTE.voters, byScore(file, scores))) {
-    const vote = (scores[product] ?? 0) ** 2;
-    votes[shelf[product] ?? 0] = (votes[shelf[product] ?? 0] ?? 0) + vote;
-    total += vote;
+  const { shelf, categoryPath } = file.attributes;
+  const leaders = firstInOrder(products, LEADING_MATCHES, byScore(file, scores));
+  const total = sum(leaders.map((product) => (scores[product] ?? 0) ** 2));
+  function liftsOf(numbers: Uint32Array, most: number): Float32Array {
+    const lifts = new Float32Array(file.categoryCount);
+    for (const product of leaders) {
+      const number = numbers[product] ?? 0;
+      lifts[number] = (lifts[number] ?? 0) + (most * (scores[product] ?? 0) ** 2) / total;
+    }
+    return lifts;
   }
+  const bySubcategory = liftsOf(shelf, WEIGHTS.subcategoryLift);
+  const byPath = liftsOf(categoryPath, WEIGHTS.categoryPathLift);
   for (const product of products) {
-    scores[product] =
-      (scores[product] ?? 0) * (1 + (CATEGORY_VOTE.lift * (votes[shelf[product] ?? 0] ?? 0)) / total);
+    const lift = (bySubcategory[shelf[product] ?? 0] ?? 0) + (byPath[categoryPath[product] ?? 0] ?? 0);
+    scores[product] = (scores[product] ?? 0) * (1 + lift);
   }
 }

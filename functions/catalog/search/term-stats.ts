@@ -1,13 +1,9 @@
 import type { SearchFile } from './file';
 import { FIELDS } from './format';
 import { fieldOf, type Occurrences, positionOf, productOf } from './occurrences';
+import { WEIGHTS } from './weights';
 
-/** In the order of `FIELDS`. */
-const FIELD_WEIGHTS = [5, 2, 2, 0.4, 0, 0];
-/** How far a long name dilutes each of its words: BM25's b. */
-const NAME_LENGTH_PENALTY = 0.5;
-/** What "AirPods" is worth in "Case for AirPods". */
-const QUALIFIER_WEIGHT = 0.4;
+const CATEGORY_WEIGHT = 2;
 
 /** What one product's text says of one word. */
 export interface TermStats {
@@ -16,6 +12,7 @@ export interface TermStats {
   weight: number;
   /** Somewhere other than the description. */
   prominent: boolean;
+  inCategory: boolean;
   uses: number;
   /** How often the product is said to lack it. */
   denials: number;
@@ -26,24 +23,38 @@ export function forEachProduct(
   file: SearchFile,
   occurrences: Occurrences,
   visit: (stats: TermStats) => void,
+  qualifierWeight = 1,
 ): void {
   const { nameLength, subjectLength } = file.attributes;
-  const penaltyPerWord = NAME_LENGTH_PENALTY / file.meanNameLength;
-  const stats: TermStats = { product: 0, weight: 0, prominent: false, uses: 0, denials: 0 };
+  const { name, description, nameLengthPenalty, positionPenalty } = WEIGHTS;
+  const penaltyPerWord = nameLengthPenalty / file.meanNameLength;
+  const stats: TermStats = {
+    product: 0,
+    weight: 0,
+    prominent: false,
+    inCategory: false,
+    uses: 0,
+    denials: 0,
+  };
   for (let at = 0; at < occurrences.length;) {
     const product = productOf(occurrences[at] ?? 0);
     stats.product = product;
     stats.weight = stats.uses = stats.denials = 0;
+    stats.inCategory = false;
     stats.prominent = fieldOf(occurrences[at] ?? 0) !== FIELDS.description;
     for (; at < occurrences.length && productOf(occurrences[at] ?? 0) === product; at++) {
       const occurrence = occurrences[at] ?? 0;
       const field = fieldOf(occurrence);
-      let weight = FIELD_WEIGHTS[field] ?? 0;
-      if (field === FIELDS.name) {
-        weight /= 1 - NAME_LENGTH_PENALTY + penaltyPerWord * (nameLength[product] ?? 0);
-        if (positionOf(occurrence) >= (subjectLength[product] ?? 0)) weight *= QUALIFIER_WEIGHT;
+      if (field === FIELDS.description) stats.weight += description;
+      else if (field === FIELDS.name) {
+        const position = positionOf(occurrence);
+        const length = 1 - nameLengthPenalty + penaltyPerWord * (nameLength[product] ?? 0);
+        const share = position < (subjectLength[product] ?? 0) ? 1 : qualifierWeight;
+        stats.weight += (name * share) / (length * (1 + positionPenalty * position));
+      } else if (field === FIELDS.category || field === FIELDS.details) {
+        stats.weight += CATEGORY_WEIGHT;
+        stats.inCategory = true;
       }
-      stats.weight += weight;
       if (field === FIELDS.lacks) stats.denials++;
       else stats.uses++;
     }

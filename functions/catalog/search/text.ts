@@ -46,6 +46,8 @@ const IRREGULAR_TERMS = new Map(
     organics: 'organic',
   }),
 );
+/** What follows these in a name is what the product suits or comes with, not what it is. */
+const STARTS_QUALIFIER = new Set(['for', 'with', 'compatible', 'fits']);
 const MAX_CODE_LENGTH = 64;
 
 export function withLatinDigits(text: string): string {
@@ -91,6 +93,12 @@ export function signedTermOf(signedWord: string): string {
 
 export function isStopWord(word: string): boolean {
   return STOP_WORDS.has(word);
+}
+
+/** How many words come before the qualifier: one in "case for airpods". */
+export function subjectLengthOf(words: string[]): number {
+  const start = words.findIndex((word, at) => at > 0 && STARTS_QUALIFIER.has(word));
+  return start < 0 ? words.length : start;
 }
 
 export function isSpellable(word: string): boolean {

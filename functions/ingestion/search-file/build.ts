@@ -90,10 +90,12 @@ async function addProducts(
 ): Promise<void> {
   const vocabulary = createVocabulary();
   const categoryNumbers = new Map<string, number>();
+  const pathNumbers = new Map<string, number>();
   const values: Record<AttributeName, number[]> = {
     price: [],
     inStock: [],
     shelf: [],
+    categoryPath: [],
     nameRank: [],
     nameLength: [],
     subjectLength: [],
@@ -121,6 +123,9 @@ async function addProducts(
     values.price.push(first);
     values.inStock.push(Number(product.inStock));
     values.shelf.push(categoryNumberOf(product));
+    const path = [product.category, product.subcategory, product.metadata.categoryPath].join('\0');
+    if (!pathNumbers.has(path)) pathNumbers.set(path, pathNumbers.size);
+    values.categoryPath.push(pathNumbers.get(path) ?? 0);
     values.nameLength.push(fields[FIELDS.name]?.length ?? 0);
     values.subjectLength.push(subjectLength);
     values.nameRank.push(0);

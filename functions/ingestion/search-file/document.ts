@@ -10,12 +10,11 @@ import {
   labelKey,
   signedTermOf,
   signedWordsOf,
+  subjectLengthOf,
 } from '../../catalog/search/text';
 
 const MAX_FIELD_CHARACTERS = 1000;
 const MAX_SORT_KEY_LENGTH = 80;
-/** What follows these in a name is what the product suits or comes with, not what it is. */
-const STARTS_QUALIFIER = new Set(['for', 'with', 'compatible', 'fits']);
 /** Often only a handle, such as "campus-mens-jacket", says whom a product is for. Its other words may be stale. */
 const AUDIENCE = /(?<![a-z])(?:(?:wo)?men|boy|girl|kid)s?(?![a-z])/gi;
 
@@ -45,7 +44,6 @@ export function documentOf(product: CatalogProduct, termOf: (word: string) => st
     const words = clausesOf(label).flat();
     return words.length === 1 ? words.map(categoryTermOf) : [];
   });
-  const qualifier = nameWords.findIndex((word, at) => at > 0 && STARTS_QUALIFIER.has(word));
   return {
     fields: [
       ...worded.map((words) => words.slice(0, MAX_FIELD_TERMS).map(termOf)),
@@ -57,7 +55,7 @@ export function documentOf(product: CatalogProduct, termOf: (word: string) => st
         ]),
       ],
     ],
-    subjectLength: Math.min(qualifier < 0 ? nameWords.length : qualifier, MAX_FIELD_TERMS),
+    subjectLength: Math.min(subjectLengthOf(nameWords), MAX_FIELD_TERMS),
     // Padding puts "Size 9" before "Size 10".
     sortKey: labelKey(name)
       .replace(/\d+/g, (digits) => digits.padStart(6, '0'))
