@@ -2,12 +2,14 @@ import type { Database, JSValue, Statement } from 'node-sqlite3-wasm';
 import { mapValues } from '../../platform/collections';
 import { ATTRIBUTE_TYPES, type Attributes, FORMAT_VERSION, openDatabase } from './format';
 import { NO_OCCURRENCES, type Occurrences, unpack } from './occurrences';
+import { signedTermOf } from './text';
 
 const PAGE_CACHE_KIB = 1000;
 
 /** Each gives one JSON value, since the binding is slow to hand over rows. */
 const SELECTS = {
   known: 'SELECT json_group_array(term) FROM json_each(?) CROSS JOIN terms ON term = value',
+  termsBetween: 'SELECT json_group_array(term) FROM terms WHERE term BETWEEN ? AND ?',
   spellings: `SELECT json_group_array(words) FROM spellings
     WHERE length BETWEEN ? AND ? AND initial = coalesce(?, initial)`,
   ids: 'SELECT json_group_array(json(ids.id) ORDER BY key) FROM json_each(?) CROSS JOIN ids ON product = value',
@@ -34,6 +36,8 @@ export interface SearchFile {
   /** Space-separated words, each followed by its count. */
   spellings(leastLength: number, mostLength: number, initial?: string): string;
   ids(products: number[]): string[];
+  /** Few enough to hold in memory, which spares each query three look-ups a word. */
+  signedTerms: Set<string>;
   hasDevanagari: boolean;
   /** Each with its IAST spelling. */
   devanagariWords(soundKeys: string[]): [string, string][];
@@ -88,6 +92,7 @@ function readerOf(database: Database, version: number): SearchFile {
     known: (terms) => new Set(select<string[]>('known', JSON.stringify(terms))),
     spellings: (least, most, initial) => select<string[]>('spellings', least, most, initial ?? null).join(''),
     ids: (products) => select('ids', JSON.stringify(products)),
+    signedTerms: new Set(select<string[]>('termsBetween', signedTermOf(''), signedTermOf('~'))),
     hasDevanagari: version >= 2 && Boolean(database.get('SELECT 1 FROM devanagari LIMIT 1')),
     devanagariWords: (keys) => select('devanagariWords', JSON.stringify(keys)),
     categoryNumbers: (category, subcategory) =>

@@ -87,7 +87,9 @@ function filtersOf(file: SearchFile, query: ProductQuery, prices: Float64Array):
 function strongTestOf(matches?: Matches): Test {
   if (!matches) return () => true;
   const { products, coverage } = matches;
-  const least = STRONG_COVERAGE * products.reduce((most, at) => Math.max(most, coverage[at] ?? 0), 0);
+  let best = 0;
+  for (const at of products) if ((coverage[at] ?? 0) > best) best = coverage[at] ?? 0;
+  const least = STRONG_COVERAGE * best;
   return (at) => (coverage[at] ?? 0) >= least;
 }
 

@@ -106,14 +106,7 @@ function queryWordsOf({ file, thesaurus, romanized, find }: TermReader, clauses:
   });
   const splits = words.map(splitsOf);
   const otherNumbers = words.flatMap((word) => otherNumberOf(word) ?? []);
-  const signed = words.flatMap((word) => SIGNS.map((sign) => signedTermOf(word + sign)));
-  const known = file.known([
-    ...terms,
-    ...joins.flat(),
-    ...splits.flat(2),
-    ...otherNumbers.map(termOf),
-    ...signed,
-  ]);
+  const known = file.known([...terms, ...joins.flat(), ...splits.flat(2), ...otherNumbers.map(termOf)]);
   const synonyms = synonymsAt(thesaurus, terms);
 
   return words.flatMap((word, at) => {
@@ -132,7 +125,9 @@ function queryWordsOf({ file, thesaurus, romanized, find }: TermReader, clauses:
       word,
       role,
       isQualifier: at >= subjectLength || AUDIENCES.has(terms[at] ?? ''),
-      signedForms: SIGNS.map((sign) => word + sign).filter((form) => known.has(signedTermOf(form))),
+      signedForms: SIGNS.map((sign) => word + sign).filter((form) =>
+        file.signedTerms.has(signedTermOf(form)),
+      ),
       occurrences: [...spellings, ...(synonyms[at] ?? [])].map(find).reduce(union, NO_OCCURRENCES),
     };
   });
