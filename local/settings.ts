@@ -18,13 +18,20 @@ const QUOTAS: Quotas = {
 interface Addresses {
   url: string;
   publicUrl?: string;
+  /** Where the simulator's API is called, if not at `url`. */
+  payuUrl?: string;
   /** Where sandbox merchants' calls go instead of to the simulator. */
   payuSandbox?: PayuHosts;
 }
 
 /** The settings that a stage's config would give. */
-export function stageSettings({ url, publicUrl = url, payuSandbox }: Addresses): Runtime['env'] {
-  const simulator: PayuHosts = { accounts: url, links: url, commands: url };
+export function stageSettings({
+  url,
+  publicUrl = url,
+  payuUrl = url,
+  payuSandbox,
+}: Addresses): Runtime['env'] {
+  const simulator: PayuHosts = { accounts: payuUrl, links: payuUrl, commands: payuUrl };
   const endpoints: PayuEndpoints = { sandbox: payuSandbox ?? simulator, production: simulator };
   const ownOrigins = LOOPBACK_HOSTS.map((host) => url.replace(LOOPBACK, host));
   return {

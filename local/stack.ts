@@ -93,6 +93,8 @@ async function assemble(options: StackOptions, onStop: OnStop): Promise<Omit<Sta
   const { port = 0, dataDir, clock = systemClock, scheduled = true, tunnel, writeLine } = options;
   const main = await openPort(port, onStop);
   const tunnelPort = tunnel && (await openPort(tunnel.port, onStop));
+  // On the main port, a function's call to PayU would wait to be accepted behind a crowd of buyers.
+  const payuPort = await openPort(0, onStop);
   const { url } = main;
   if (dataDir !== undefined) onStop(claimDataDir(dataDir));
 
@@ -117,7 +119,12 @@ async function assemble(options: StackOptions, onStop: OnStop): Promise<Omit<Sta
 
   const env: Runtime['env'] = {
     ...aws.settings,
-    ...stageSettings({ url, publicUrl: tunnel?.publicUrl, payuSandbox: options.payuSandbox }),
+    ...stageSettings({
+      url,
+      publicUrl: tunnel?.publicUrl,
+      payuUrl: payuPort.url,
+      payuSandbox: options.payuSandbox,
+    }),
     WIDGET_FILE: await writeWidget(onStop, (error) => onCrash('widget', error)),
     ...options.settings,
   };
@@ -146,7 +153,9 @@ async function assemble(options: StackOptions, onStop: OnStop): Promise<Omit<Sta
   });
   const endpoint = createMerchantEndpoint(own, dataDir);
   const gateway = createGateway(functions, clock);
-  main.serve(createRouter({ gateway, payu, endpoint, operator }));
+  const router = createRouter({ gateway, payu, endpoint, operator });
+  main.serve(router);
+  payuPort.serve(router);
   tunnelPort?.serve(gateway);
 
   const queues = startPollers(aws.sqs, functions);

@@ -39,7 +39,12 @@ export function createShopper(world, seen, name) {
     // The form opens in another checkout once the one that it named is paid, or if it named none.
     if (form.checkoutId && form.checkoutId !== checkoutId) [checkoutId, purchase] = [form.checkoutId, {}];
     const filledFor = purchase;
+    const earlier = links.filter(({ args }) => seen.purchases.get(args.buyerRef) === filledFor);
     const answer = await persist('submitBuyerDetails', { ...details, buyerRef: form.buyerRef });
+    const shipsElsewhere = ({ args, invoiceNumber }) =>
+      args.buyerRef !== answer.buyerRef && isPayable(payu.link(invoiceNumber), timeline.now());
+    if (answer.buyerRef && earlier.some(shipsElsewhere))
+      violations.push('A link to a replaced address can be paid.');
     if (answer.buyerRef) seen.details.set(answer.buyerRef, details);
     if (answer.buyerRef) seen.purchases.set(answer.buyerRef, filledFor);
     if (filledFor === purchase && (answer.buyerRef || answer.errorCode === 'BUYER_REF_INVALID'))

@@ -27,7 +27,7 @@ test.each([
   ['idempotency-claim', 'replayed key'],
   ['sweeper', 'captures and 0 are recorded'],
   ['cancel-before-replace', 'two payable links'],
-  ['cancel-before-new-address', 'two payable links'],
+  ['cancel-before-new-address', 'replaced address'],
   ['paid-once-guard', 'raised as a second payment'],
   ['hold', 'found its units gone'],
 ])('without the %s, the simulation fails', async (safeguard, violation) => {
