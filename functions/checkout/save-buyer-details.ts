@@ -20,7 +20,6 @@ import { releaseHoldsNow } from './order-stock';
 import {
   changeCheckout,
   type Checkout,
-  checkoutIdOf,
   checkoutOfRef,
   hasSameOrders,
   isCheckoutOpen,
@@ -46,18 +45,17 @@ async function readRef(
     : readBuyerRecord(context.buyers, context.merchant.merchantKey, buyerRef);
 }
 
-/** A named checkout comes first, since it outlives its refs. */
+/** A named checkout outlives its refs, so it comes first unless the given ref holds details that are in use. */
 async function findTarget(context: CheckoutContext, buyerRef?: string, checkoutId?: string): Promise<Target> {
   const { merchant, clock } = context;
   const [given, named] = await Promise.all([
     readRef(context, buyerRef),
     readCheckout(context.orders, merchant.merchantKey, checkoutId),
   ]);
-  if (named && isCheckoutOpen(named, clock.now())) {
-    const isOfUse =
-      given && isUsable(given, clock.now()) && (!given.details || given.buyerRef === named.buyerRef);
-    return { checkout: named, given: isOfUse ? given : undefined };
-  }
+  const usable = given && isUsable(given, clock.now()) ? given : undefined;
+  // Someone else may have filled the ref in another checkout, and it must be voided there.
+  if (named && isCheckoutOpen(named, clock.now()) && !usable?.details)
+    return { checkout: named, given: usable };
   if (buyerRef === undefined) return { checkout: newCheckout(merchant.merchantKey, clock.now()) };
   if (!given) throw refUnusable();
   return { checkout: await checkoutOfRef(context, given), given };
@@ -92,7 +90,8 @@ async function switchRef(
     hasSameOrders(each, seen) && each.buyerRef === seen.buyerRef ? { ...each, buyerRef } : undefined,
   );
   if (checkout.buyerRef !== buyerRef) return false;
-  if (old && checkoutIdOf(old) === seen.checkoutId) {
+  // Also if it has since been filled in another checkout, as the model may still hold it.
+  if (old) {
     await changeBuyerRecord(context.buyers, old, (record) =>
       withReviewDueAt({ ...record, voided: true }, context.clock.now()),
     );

@@ -73,19 +73,23 @@ export async function takeHolds(
     });
 
   const short: StockLine[] = [];
-  await allOrFirstFailure([
-    ...holds.lines.map(async (line) => {
+  await allOrFirstFailure(
+    holds.lines.map(async (line) => {
       const reread = (): Promise<Pool> => readPool(deps, merchantKey, line);
       if (!(await hold(poolFor(stock, line), reread, line.units))) short.push(line);
     }),
-    ...holders.map(async (holder) => {
+  );
+  // Stock first, so that the losers of a race hear "sold out" and use up none of their address's holds.
+  if (short.length > 0) return short;
+  await allOrFirstFailure(
+    holders.map(async (holder) => {
       const reread = (): Promise<Pool> =>
         readHolderPool(deps.products, merchantKey, { id: holder.sk, limit: holder.limit });
       if (!(await hold(holder, reread, holdCount(holds.lines), epochSeconds(expiresAt + DAY))))
         throw tooManyHolds();
     }),
-  ]);
-  return short;
+  );
+  return [];
 }
 
 /** Safe to repeat. With `lease`, it gives back only what that attempt at a link took. */

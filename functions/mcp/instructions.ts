@@ -9,7 +9,7 @@ This connection is already bound to the merchant (key ${merchantKey}), so never 
 
 A purchase has six steps:
 1. Find products with listProducts, and with getProduct for one that has variants.
-2. Open the buyer form with requestBuyerDetails, and keep its buyerRef. If the form later reports another buyerRef, use that.
+2. Open the buyer form with requestBuyerDetails, and keep its buyerRef. If the form later reports another buyerRef, use that. To open it again for the same purchase, pass its checkoutId, so that only one link can be paid.
 3. Once the form is filled, call quoteCart with the buyerRef, read back the cart and total, and wait for a yes.
 4. Call createPaymentLink with that total, and say when the link expires. Use a new idempotencyKey for each purchase attempt, and the same one only to retry that attempt.
 5. Call getPaymentLinkStatus once the buyer says they paid, or after about 30 seconds.

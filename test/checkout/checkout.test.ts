@@ -74,6 +74,54 @@ test("says why a cart has no total, and knows no other shop's checkout", async (
   expect(await ask('getCheckout')).toMatchObject({ errorCode: 'INVALID_INPUT', field: 'checkoutId' });
 });
 
+test('getCheckout invites no second payment while one is under way, however old the checkout', async () => {
+  const link = await shopper.order();
+  await pay(link, { outcome: 'pending' });
+  for (const [wait, status] of [
+    [2 * HOUR, 'needs_details'],
+    [DAY, 'closed'],
+  ]) {
+    await later(stack, wait);
+    expect(await checkoutOf(link)).toMatchObject({
+      status,
+      nextStep: expect.stringContaining('not to pay again'),
+    });
+  }
+});
+
+test('getCheckout offers no payment at a suspended shop, and tells of a refund', async () => {
+  const [open, paid] = [await orderIn(MINE), await shopper.paidOrder()];
+  const form = await ask('requestBuyerDetails', { items: TEA });
+  await stack.payu.refund(paid.payuId, { amount: 5000 });
+  await stack.cli(['merchant', 'suspend', shopper.merchantKey]);
+  await later(stack, 2 * MINUTE);
+  for (const answer of [await checkoutOf(open, MINE), await checkoutOf(form)])
+    expect([answer.payUrl, answer.nextStep]).toEqual([
+      undefined,
+      expect.stringContaining('not taking orders'),
+    ]);
+  expect((await checkoutOf(paid)).nextStep).toContain('₹50');
+});
+
+test.each([
+  ['its first ref', false, true],
+  ['its first ref, and the buyer names only the checkout', false, false],
+  ['a later ref', true, true],
+])('a ref that leaked before it was filled redirects no parcel: %s', async (_, isLater, namesRef) => {
+  const first = await ask('requestBuyerDetails', { items: TEA });
+  const { checkoutId } = first;
+  const { buyerRef } = isLater ? await ask('requestBuyerDetails', { checkoutId }) : first;
+  const other = await ask('saveCart', { items: TEA });
+  await shopper.fillForm({ ...ELSEWHERE, buyerRef, ...other });
+
+  const own = await shopper.fillForm({ checkoutId, buyerRef: namesRef ? buyerRef : undefined });
+  expect(await ask('createPaymentLink', await shopper.linkArgs({ buyerRef }))).toMatchObject({
+    errorCode: 'BUYER_REF_INVALID',
+  });
+  await shopper.paidOrder({ buyerRef: own });
+  expect(stack.events(shopper.merchantKey)).toMatchObject([{ data: { buyer: BUYER } }]);
+});
+
 describe('after a change of address', () => {
   test('a late payment on the old link cancels the new one, and the buyer is told where it goes', async () => {
     const first = await shopper.order();
@@ -162,6 +210,7 @@ describe('a known conversation', () => {
     await shopper.order({ buyerRef: await shopper.fillForm({ ...ELSEWHERE, checkoutId }) });
     const taken = await ask('getCheckout', { buyerRef: args.buyerRef }, MINE);
     expect([taken.status, taken.buyerRef, taken.payUrl]).toEqual(['awaiting_payment', undefined, undefined]);
+    expect(taken.nextStep).toContain('Offer only a link that createPaymentLink gave you');
   });
 
   test('alone cancels its link, or whoever has its ref', async () => {

@@ -152,6 +152,15 @@ describe('the holds of one caller and one address', () => {
     expect(answers.filter(({ reason }) => reason === 'too_many_holds')).toHaveLength(5);
     expect(await shop.left()).toBe(96);
   });
+
+  test('are not used up by the losers of a race for stock', async () => {
+    const shop = await newShop({ jam: 3 }, { quotas: { addressHolds: 4 } });
+    const requests = await Promise.all(Array.from({ length: 8 }, () => shop.argsFor(cart('jam'))));
+    const answers = await Promise.all(requests.map((args) => shop.ask('createPaymentLink', args)));
+    expect(answers.flatMap(({ errorCode }) => errorCode ?? [])).toEqual(
+      Array(5).fill('PRODUCT_OUT_OF_STOCK'),
+    );
+  });
 });
 
 describe('a sale', () => {

@@ -28,6 +28,7 @@ test('the instructions are written for the merchant, with the essentials first',
   const instructions = client.getInstructions();
   expect(instructions.slice(0, 512)).toMatch(/Corner Shop.*requestBuyerDetails.*OTP.*success and captured/);
   expect(instructions).toMatch(/key shop.*INR.*feed.*updated regularly/);
+  expect(instructions).toMatch(/same purchase, pass its checkoutId/);
 });
 
 test("every tool has a complete descriptor, and only the widget's own are hidden from the model", () => {

@@ -8,9 +8,13 @@ import { isoTime } from '../../platform/clock';
 import { ShopError } from '../../platform/errors';
 import { formatMoney } from '../../platform/money';
 import { cartSchema } from '../../pricing/cart';
-import { linkStatusSchema, nextStepFor, orderStatusSchema } from '../order-status';
+import { linkStatusSchema, nextStepFor, orderStatusSchema, withRefundNews } from '../order-status';
 import { buyerRefField, checkoutIdField, nextStepField } from '../shared-fields';
 import { defineTool, type ToolContext } from '../tool';
+
+/** An invoice number leads to its link, so holding back `payUrl` is not enough. */
+const FOREIGN_LINK_WARNING =
+  'Offer only a link that createPaymentLink gave you, since whoever has this checkoutId can change its address.';
 
 function nextStepOf(context: ToolContext, found: CheckoutStatus): string {
   const { status, order, problem } = found;
@@ -19,8 +23,13 @@ function nextStepOf(context: ToolContext, found: CheckoutStatus): string {
     return `The buyer paid twice, and the seller has been asked to refund one payment. ${contact}`;
   if (found.paidToEarlierAddress)
     return `An earlier link was paid, so the order goes to the address given before the change. ${contact}`;
-  if (order && (status === 'awaiting_payment' || order.paidAt !== undefined))
-    return nextStepFor(order, context.clock.now());
+  const isSelling = context.merchant.status === 'active';
+  const attempt = order && attemptStatus(order);
+  // A payment can stay under way after its link, and even its checkout, has closed.
+  const hasMoneyMoved = order?.paidAt !== undefined || attempt === 'under_way' || attempt === 'wrong_amount';
+  if (order && (status === 'awaiting_payment' || hasMoneyMoved))
+    return nextStepFor(order, context.clock.now(), isSelling);
+  if (!isSelling) return 'The shop is not taking orders at the moment. Do not ask the buyer to pay.';
   if (status === 'closed') return 'This checkout has expired. Start a new one with requestBuyerDetails.';
   if (problem) return problem.message;
   return status === 'ready'
@@ -81,8 +90,10 @@ export const getCheckout = defineTool({
     // Anyone with the id can put in another address, so nobody is led to pay for one that they did not type.
     const isOwnRef =
       record && (record.buyerRef === input.buyerRef || (sessionHash && record.filledIn === sessionHash));
-    const canPay = isOwnRef && order?.buyerRef === record.buyerRef && isPayable(order, now);
-    const nextStep = nextStepOf(context, found);
+    const isOnOffer = order && merchant.status === 'active' && isPayable(order, now);
+    const canPay = isOnOffer && isOwnRef && order.buyerRef === record.buyerRef;
+    const step = nextStepOf(context, found) + (isOnOffer && !canPay ? ` ${FOREIGN_LINK_WARNING}` : '');
+    const nextStep = order ? withRefundNews(order, step) : step;
     const facts = [order && `order ${order.invoiceNumber}`, bill && formatMoney(bill.total, bill.currency)];
     return {
       data: {
