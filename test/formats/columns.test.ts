@@ -27,6 +27,7 @@ test.each([
   ['Tax Code', 'GST_18', { taxRatePercent: 18 }],
   ['Taxable', 'No', { taxRatePercent: 0 }],
   ['HSN/SAC Code', '902', { hsn: '0902' }],
+  ['Weight (g)', '1 250', { weightGrams: 1250 }],
   ['Weight (kg)', '0.25', { weightGrams: 250 }],
   ['Weight,Weight unit', '1,lb', { weightGrams: 454 }],
   ['Weight', '500 g', { weightGrams: 500, unit: '500 g' }],

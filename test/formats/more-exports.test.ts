@@ -206,3 +206,14 @@ test('a WooCommerce variation for any colour is expanded, after the exact ones, 
     },
   ]);
 });
+
+test("an ACP feed's amounts are minor units even as text, or beside a variant with none", async () => {
+  const variant = (id, amount) => ({
+    id,
+    title: id,
+    price: { amount, currency: 'INR' },
+    availability: { available: true },
+  });
+  const feed = [{ id: 'p', title: 'Shirt', variants: [variant('S', null), variant('M', '89900')] }];
+  expect((await read(feed, INR)).products).toMatchObject([{ price: 89900 }]);
+});

@@ -3,6 +3,7 @@ import { currencyStyle, isSignOf } from './currency-signs';
 import { readSaleTime } from './dates';
 import { isProblem, quoted, type OfferDraft, type Problem, type ReadRules } from './draft';
 import { readPrice } from './price';
+import { NEGATIVE } from './values';
 
 function readRegularPrice(
   { price = '', surcharge, priceUnit }: OfferDraft,
@@ -11,10 +12,11 @@ function readRegularPrice(
   const base = readPrice(price, rules, priceUnit);
   if (isProblem(base)) return { problem: `The price ${base.problem}.` };
   if (!surcharge) return base;
-  const size = typeof surcharge === 'number' ? Math.abs(surcharge) : surcharge.replace(/^'?[-−+]/, '');
+  const size =
+    typeof surcharge === 'number' ? Math.abs(surcharge) : surcharge.replace(/^'?[-−–+(]|[-)]$/g, '');
   const extra = readPrice(size, rules, priceUnit);
   if (isProblem(extra)) return { problem: `The surcharge ${extra.problem}.` };
-  return Math.max(0, /^'?[-−]/.test(String(surcharge)) ? base - extra : base + extra);
+  return Math.max(0, NEGATIVE.test(String(surcharge)) ? base - extra : base + extra);
 }
 
 /** Zero if there is no sale. */

@@ -4,7 +4,7 @@ import type { Columns } from './columns';
 import { quoted, type ReadRules } from './draft';
 import { readColumnName } from './header-notes';
 import type { ReadInto } from './row-stock';
-import { nameKey, statusOf, textOf, unlessNothing } from './values';
+import { nameKey, quantityOf, statusOf, textOf, unlessNothing } from './values';
 
 const GST_RATES = [0, 0.25, 1.5, 3, 5, 12, 18, 28, 40];
 const HIGHEST_VAT = 27;
@@ -14,7 +14,7 @@ const USUAL_CLASS = /^(?:|0|standard.*|default.*|taxable.*|parent)$/i;
 /** "GST@18%", "GST_18", "IGST18 (18%)" or "18% GST". */
 const NAMED_RATE =
   /^(?:i?gst|vat|tax)[ @_-]*(\d\d?(?:\.\d+)?) ?%?(?: ?[([][\d.]+ ?%[)\]])?$|^(\d\d?(?:\.\d+)?)[ %_-]*(?:i?gst|vat|tax)$|^(\d\d?(?:\.\d+)?) ?%$/i;
-const WEIGHT = /^(\.?\d[\d.,]*) ?([a-z]*)\.?$/i;
+const WEIGHT = /^(\.?\d(?:[\d.,'’\s]{0,20}\d)?)\s?([a-z]*)\.?$/i;
 const GRAMS_IN: [RegExp, number][] = [
   [/\b(?:kgs?|kilo\w*)$/i, 1000],
   [/\b(?:gm?s?|grams?)$/i, 1],
@@ -115,9 +115,7 @@ export function weightReader(
     const stated = ownUnit || textOf(isRecord(value) ? value.unit : readers.weightIn?.(cells));
     const grams = stated ? gramsIn(stated) : usualUnit;
     // "1,200" grams has a thousands mark, and "1,200" kilos a decimal one.
-    const amount = Number(
-      grams === 1 ? number.replace(/,(?=\d{3})/g, '').replace(',', '.') : number.replace(',', '.'),
-    );
+    const amount = (grams === 1 && quantityOf(number, draft.price)) || Number(number.replace(',', '.'));
     if (grams && amount > 0) draft.weightGrams = amount * grams;
   };
 }

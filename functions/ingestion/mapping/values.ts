@@ -9,7 +9,7 @@ const VALUE_KEYS = ['#text', 'name', 'title', 'src', 'url', 'href', 'value', 'la
 const SCALE_KEY = /divisor|scale|precision|decimal|fraction|exponent|minor|offset/i;
 
 /** As spreadsheets and ledgers write it: -3, '-3, −3, (3) or 3-. */
-const NEGATIVE = /^'?[-−–]\d|^\([\d.,]+\)$|^\d[\d.,]*-$/;
+export const NEGATIVE = /^'?[-−–]\d|^\([\d.,]+\)$|^\d[\d.,]*-$/;
 const QUANTITY = /^'?([1-9]\d{0,2}(?:[,'’\s]\d{2,3})*[,'’\s]\d{3}|\d+)(?:[.,]\d+)?\+?(?: ?[a-z.]+)?$/i;
 
 /** What spreadsheets and database dumps write for nothing. */

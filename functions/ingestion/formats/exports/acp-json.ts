@@ -1,7 +1,7 @@
 import { settingName } from '../../../merchants/config/mapping';
 import { InputError } from '../../../platform/errors';
 import { isRecord, type PlainRecord } from '../../../platform/json';
-import { recordsOf } from '../../mapping/values';
+import { recordsOf, textOf } from '../../mapping/values';
 
 const OWN_KEYS = ['variant_options', 'list_price', 'barcodes', 'media', 'seller'];
 
@@ -17,8 +17,8 @@ function hasOwnMark(record: PlainRecord): boolean {
 export function isAcpProduct(record: PlainRecord): boolean {
   const variants = recordsOf(record.variants);
   const hasShape = ({ id, title, price }: PlainRecord): boolean =>
-    Boolean(id && title) && isRecord(price) && Number.isInteger(price.amount) && 'currency' in price;
-  if ('price' in record || variants.length === 0 || !variants.every(hasShape)) return false;
+    Boolean(id && title) && isRecord(price) && /^\d+$/.test(textOf(price.amount)) && 'currency' in price;
+  if ('price' in record || !variants.some(hasShape)) return false;
   if ([record, ...variants].some(hasOwnMark)) return true;
   throw new InputError(
     `The amounts may be in minor units, as in an ACP feed. Set "priceUnit" in the ${settingName('mapping')} to "minor" or "major".`,

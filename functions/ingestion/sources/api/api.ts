@@ -43,9 +43,12 @@ function openPlatform(config: ApiConfig, context: ApiContext, rules: ReadRules):
   }
 }
 
-function rulesFor(config: ApiConfig, { merchant: { currency, timeZone }, clock }: LookupContext): ReadRules {
+function rulesFor(
+  config: ApiConfig,
+  { merchant: { currency, timeZone, tax }, clock }: LookupContext,
+): ReadRules {
   const settings = config.platform === 'custom' ? config : { decimalSeparator: '.' as const };
-  return { ...settings, currency, timeZone, now: clock.now() };
+  return { ...settings, currency, timeZone, tax, now: clock.now() };
 }
 
 function canPoll(config: ApiConfig): boolean {

@@ -11,9 +11,9 @@ import type { LookupContext } from '../source';
 
 export function rulesFor(
   { decimalSeparator = '.', dateOrder, imageBaseUrl, mapping }: DatabaseConfig,
-  { merchant: { currency, timeZone }, clock }: Pick<LookupContext, 'merchant' | 'clock'>,
+  { merchant: { currency, timeZone, tax }, clock }: Pick<LookupContext, 'merchant' | 'clock'>,
 ): ReadRules {
-  return { decimalSeparator, dateOrder, imageBaseUrl, mapping, currency, timeZone, now: clock.now() };
+  return { decimalSeparator, dateOrder, imageBaseUrl, mapping, currency, timeZone, tax, now: clock.now() };
 }
 
 /** Gives the column that the mapping reads each field from. */
