@@ -1,6 +1,6 @@
 import { InputError } from '../../platform/errors';
-import { FIELDS, type Field } from '../mapping/column-names';
-import { findColumns } from '../mapping/columns';
+import type { Field } from '../mapping/column-names';
+import { findColumns, keepFields } from '../mapping/columns';
 import type { OfferDraft, ProductDraft } from '../mapping/draft';
 import { mappedPaths, indexOfPath } from '../mapping/paths';
 import { rowMapper } from '../mapping/row-mapper';
@@ -85,11 +85,10 @@ export function withAddedColumns(table: Table, header: string[], rules: FeedRule
   const lacking = Object.entries(ADDED_IF_LACKING).flatMap(([field, fields]) =>
     table.places[field] ? [] : fields,
   );
-  for (const field of FIELDS) {
-    if (paths[field] !== undefined || ADDED.includes(field) || lacking.includes(field)) continue;
-    delete columns.readers[field];
-    delete columns.places[field];
-  }
+  keepFields(
+    columns,
+    (field) => paths[field] !== undefined || ADDED.includes(field) || lacking.includes(field),
+  );
   const isOwnPrice = paths.price === undefined && columns.places.price?.[0] === ownPrice;
   const addsNothing =
     isOwnPrice &&

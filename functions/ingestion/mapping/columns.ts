@@ -75,6 +75,12 @@ function keyFinder(columns: ColumnName[]): (keys: string[]) => number[] {
   ];
 }
 
+export function keepFields(columns: Columns, isKept: (field: Field) => boolean): void {
+  const fields = FIELDS.filter((field) => columns.places[field] && isKept(field));
+  columns.readers = Object.fromEntries(fields.map((field) => [field, columns.readers[field]]));
+  columns.places = Object.fromEntries(fields.map((field) => [field, columns.places[field]]));
+}
+
 function checkPrices(
   found: Columns,
   all: ColumnName[],
@@ -94,10 +100,7 @@ function checkPrices(
     paths.price !== undefined ||
     (!known?.appliesDiscount && (!price || !isByName || isAfterDiscount(price, all)))
   )
-    for (const field of ['discount', 'discountPercent'] as const) {
-      delete readers[field];
-      delete places[field];
-    }
+    keepFields(found, (field) => field !== 'discount' && field !== 'discountPercent');
   if (!price) return;
   if (isByName) {
     found.isListPrice = LIST_PRICE_KEYS.has(price.priceKey);
