@@ -103,31 +103,7 @@ export function offerChoices(draft: ProductDraft, choices: [string, string[]][])
       earlier.flatMap((options) => values.map((value) => ({ ...options, [name]: value }))),
     [{}],
   );
-  const {
-    row,
-    price,
-    salePrice,
-    saleStartsAt,
-    saleEndsAt,
-    discount,
-    currency,
-    priceUnit,
-    taxIncluded,
-    taxRatePercent,
-    stockQuantity,
-  } = draft;
-  const offer = {
-    row,
-    price,
-    salePrice,
-    saleStartsAt,
-    saleEndsAt,
-    discount,
-    currency,
-    priceUnit,
-    taxIncluded,
-    taxRatePercent,
-  };
+  const { id, name, sku, description, imageUrl, metadata, stockQuantity, ...offer } = draft;
   const inStock = draft.inStock ?? (stockQuantity === undefined ? undefined : stockQuantity >= 1);
   draft.variants = combinations.map((options) => ({ ...offer, inStock, options }));
   if (stockQuantity !== undefined && inStock === stockQuantity >= 1)
