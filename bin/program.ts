@@ -3,6 +3,7 @@ import { InputError, ShopError } from '../functions/platform/errors';
 import { VERSION } from '../functions/platform/version';
 import { catalogCommand } from './commands/catalog';
 import { devCommand } from './commands/dev';
+import { discountsCommand } from './commands/discounts';
 import { merchantCommand } from './commands/merchant';
 import { ordersCommand } from './commands/orders';
 import { redriveCommand } from './commands/redrive';
@@ -16,6 +17,7 @@ export const program = new Command('chatshop')
 program.addCommand(devCommand);
 program.addCommand(merchantCommand);
 program.addCommand(ordersCommand);
+program.addCommand(discountsCommand);
 program.addCommand(catalogCommand);
 program.addCommand(redriveCommand);
 

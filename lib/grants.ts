@@ -43,6 +43,7 @@ const ORDER_CHECKS: Grant[] = [
 ];
 
 const UPDATE_STOCK: Grant = { table: 'products', actions: ['UpdateItem'], keys: '*#stock#*' };
+const UPDATE_CODE_USES: Grant = { table: 'orders', actions: ['UpdateItem'], keys: '*#discount#*' };
 
 const RECEIVE_CHANGES: Grant[] = [
   READ_MERCHANTS,
@@ -58,6 +59,7 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     { key: 'buyers', actions: ['GenerateDataKey', 'Decrypt'] },
     { table: 'products', actions: ['GetItem', 'BatchGetItem'] },
     UPDATE_STOCK,
+    UPDATE_CODE_USES,
     { objects: 'search/*', actions: ['GetObject'] },
     { function: 'catalog-lookup', actions: ['InvokeFunction'] },
   ],
@@ -81,6 +83,7 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     { key: 'buyers', actions: ['Decrypt'] },
     { table: 'products', actions: ['BatchGetItem'] },
     UPDATE_STOCK,
+    UPDATE_CODE_USES,
   ],
   ingest: [
     READ_MERCHANTS,
@@ -129,7 +132,7 @@ export const OPERATOR_GRANTS: Grant[] = [
   { table: 'orders', index: ORDERS_BY_MERCHANT_INDEX, actions: ['Query'] },
   { table: 'orders', index: ORDERS_BY_PAYMENT_INDEX, actions: ['Query'] },
   { table: 'buyers', actions: MANAGE_ITEMS },
-  { key: 'buyers', actions: ['Decrypt'] },
+  { key: 'buyers', actions: ['GenerateDataKey', 'Decrypt'] },
   { objects: 'uploads/*', actions: ['PutObject', 'AbortMultipartUpload'] },
   { objects: '*', actions: ['DeleteObject'] },
   { bucket: 'catalog', actions: ['ListBucket'] },

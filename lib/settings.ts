@@ -19,6 +19,9 @@ const DEFAULT_QUOTAS: Quotas = {
   callerWrites: 30,
   callerHolds: 5,
   addressHolds: 50,
+  addressCodePercent: 50,
+  merchantCodeTries: 120,
+  callerCodeTries: 10,
   merchantPayuChecks: 1200,
   callerPayuChecks: 40,
 };

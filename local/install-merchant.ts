@@ -1,4 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { readDiscount, writeDiscount } from '../functions/discounts/store';
+import type { DiscountTerms } from '../functions/discounts/terms';
 import { type Merchant, type MerchantFile, parseMerchant } from '../functions/merchants/merchant';
 import { writeRegistration } from '../functions/merchants/registry';
 import {
@@ -43,6 +45,19 @@ export async function storeMerchant(
   );
   if (await writeRegistration(runtime, merchantKey, seen, { merchant })) return merchant;
   throw new Error(`${merchantKey} was changed while it was being stored.`);
+}
+
+/** A code kept from an earlier run stays as it is, with its uses, even if it was ended. */
+export async function installDiscounts(
+  runtime: Runtime,
+  merchant: Merchant,
+  codes: DiscountTerms[] = [],
+): Promise<void> {
+  const deps = { orders: openTable(runtime, 'orders'), clock: runtime.clock };
+  for (const terms of codes) {
+    if (!(await readDiscount(deps.orders, merchant.merchantKey, terms.code)))
+      await writeDiscount(deps, merchant, terms);
+  }
 }
 
 /** Stores a merchant that by default uses the PayU simulator and the local webhook endpoint. */

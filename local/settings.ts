@@ -11,6 +11,9 @@ const QUOTAS: Quotas = {
   callerWrites: 1_000_000,
   callerHolds: 1_000_000,
   addressHolds: 1_000_000,
+  addressCodePercent: 100,
+  merchantCodeTries: 1_000_000,
+  callerCodeTries: 1_000_000,
   merchantPayuChecks: 1_000_000,
   callerPayuChecks: 1_000_000,
 };

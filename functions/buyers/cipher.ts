@@ -19,8 +19,8 @@ interface Owner {
 }
 
 export interface BuyerCipher {
-  seal(owner: Owner, details: BuyerDetails): Promise<SealedDetails>;
-  open(owner: Owner, sealed: SealedDetails): Promise<BuyerDetails>;
+  seal(owner: Owner, details: BuyerDetails | string): Promise<SealedDetails>;
+  open<Value = BuyerDetails>(owner: Owner, sealed: SealedDetails): Promise<Value>;
 }
 
 const bytes = (base64: string): Buffer => Buffer.from(base64, 'base64');
@@ -51,7 +51,7 @@ export function createBuyerCipher(runtime: Runtime): BuyerCipher {
       };
     },
 
-    async open({ merchantKey, buyerRef }, sealed) {
+    async open<Value>({ merchantKey, buyerRef }: Owner, sealed: SealedDetails): Promise<Value> {
       const { Plaintext } = await kms.send(
         new DecryptCommand({
           KeyId,
@@ -63,7 +63,7 @@ export function createBuyerCipher(runtime: Runtime): BuyerCipher {
       const decipher = createDecipheriv(ALGORITHM, Plaintext, bytes(sealed.iv), { authTagLength: 16 });
       decipher.setAuthTag(bytes(sealed.tag));
       const json = Buffer.concat([decipher.update(bytes(sealed.ciphertext)), decipher.final()]);
-      return JSON.parse(json.toString()) as BuyerDetails;
+      return JSON.parse(json.toString()) as Value;
     },
   };
 }

@@ -6,6 +6,7 @@ import { ShopError } from '../platform/errors';
 import type { Bill } from '../pricing/bill';
 import { priceCart } from '../pricing/price-cart';
 import type { CheckoutContext } from './context';
+import { tryCode } from './discount-code';
 import { checkOrder } from './payment-status';
 import { type Checkout, checkoutIdOf, isCheckoutOpen } from './store';
 
@@ -55,7 +56,7 @@ async function priceNow(
   record: BuyerRecord | undefined,
 ): Promise<Pick<CheckoutStatus, 'bill' | 'problem'>> {
   const { merchant, clock } = context;
-  const { items, fulfillmentOptionId, orderIds } = checkout;
+  const { items, fulfillmentOptionId, discountCode, orderIds } = checkout;
   if (items.length === 0) return {};
   const [stock, buyer] = await Promise.all([
     readStock(
@@ -66,8 +67,11 @@ async function priceNow(
     record?.details && context.cipher.open(record, record.details),
   ]);
   try {
+    const discount = await tryCode(context, discountCode, { buyer, checkout });
     const products = availableProducts(stock, clock.now(), orderIds);
-    return { bill: priceCart(merchant, products, { items, fulfillmentOptionId, buyer }, clock.now()).bill };
+    return {
+      bill: priceCart(merchant, products, { items, fulfillmentOptionId, buyer, discount }, clock.now()).bill,
+    };
   } catch (error) {
     if (error instanceof ShopError) return { problem: error };
     throw error;

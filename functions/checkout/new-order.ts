@@ -21,12 +21,18 @@ import { changeCheckout, type Checkout, hasSameOrders } from './store';
 /** Crockford's base 32, which a buyer can read out without mixing up 0 and O. */
 const INVOICE_ALPHABET = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 
-/** The same for the same things at the same prices, in any order. */
-export function cartFingerprint({ lines, fulfillment, total, currency }: Bill): string {
+/** The same for the same things at the same prices with the same code, in any order. */
+export function cartFingerprint({ lines, fulfillment, total, currency, discountCode }: Bill): string {
   const items = lines.map((line) =>
     JSON.stringify([line.productId, line.variantId, line.quantity, line.unitPrice]),
   );
-  return JSON.stringify([items.sort(), fulfillment.id, total, currency]);
+  return JSON.stringify([
+    items.sort(),
+    fulfillment.id,
+    total,
+    currency,
+    ...(discountCode ? [discountCode] : []),
+  ]);
 }
 
 /** Derived, not drawn, so that calls racing with one cart all arrive at one order. The seed keeps it unguessable. */
@@ -43,7 +49,12 @@ function invoiceNumberFor({ record, checkout }: OpenRef, bill: Bill): string {
 export function newOrder(
   { merchant, clock, sessionHash }: CheckoutContext,
   ref: OpenRef,
-  { bill, holds, expiryMinutes }: Pick<Order, 'bill' | 'holds'> & { expiryMinutes: number },
+  {
+    bill,
+    holds,
+    buyerHashes,
+    expiryMinutes,
+  }: Pick<Order, 'bill' | 'holds' | 'buyerHashes'> & { expiryMinutes: number },
 ): Order {
   const { merchantKey } = merchant;
   const invoiceNumber = invoiceNumberFor(ref, bill);
@@ -62,6 +73,7 @@ export function newOrder(
     sessionHash,
     bill,
     holds,
+    buyerHashes,
     payu: accountOf(merchant),
     ...retentionOf(merchant),
     createdAt: now,
@@ -100,10 +112,11 @@ export async function makeCurrent(
   order: Order,
   { items, fulfillmentOptionId }: Pick<Checkout, 'items' | 'fulfillmentOptionId'>,
 ): Promise<boolean> {
+  const cart = { items, fulfillmentOptionId, discountCode: order.bill.discountCode };
   const [checkout, isExtended] = await Promise.all([
     changeCheckout(context, seen, (each) =>
       hasSameOrders(each, seen) && each.buyerRef === record.buyerRef
-        ? { ...each, items, fulfillmentOptionId, orderIds: [...each.orderIds, order.invoiceNumber] }
+        ? { ...each, ...cart, orderIds: [...each.orderIds, order.invoiceNumber] }
         : undefined,
     ),
     extendRef(context, record, order),

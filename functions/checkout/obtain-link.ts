@@ -1,5 +1,6 @@
 import type { BuyerDetails } from '../buyers/details';
-import { releaseHolds, type StockView } from '../inventory/holds';
+import type { UsesView } from '../discounts/holds';
+import type { StockView } from '../inventory/holds';
 import { returnUrl } from '../merchants/urls';
 import { awaitLease, closeOrder, isLeased, markedClosing } from '../orders/close';
 import { payuSession } from '../orders/deps';
@@ -15,7 +16,7 @@ import { SECOND } from '../platform/clock';
 import { formatMoney, minorDigits } from '../platform/money';
 import { allOrFirstFailure } from '../platform/parallel';
 import type { CheckoutContext } from './context';
-import { holdStock } from './order-stock';
+import { holdCode, holdStock, releaseAll } from './order-stock';
 
 /** Outlasts a create call, yet leaves a waiting caller time to take over from one that died. */
 export const LEASE_MS = PAYU_CALL_TIMEOUT_MS + 4 * SECOND;
@@ -24,6 +25,7 @@ export interface LinkContent {
   buyer: BuyerDetails;
   description?: string;
   stockView: StockView;
+  code?: UsesView;
 }
 
 /** Lets a waiting caller go ahead at once. `seen` is the order as its holder leased it. */
@@ -80,20 +82,20 @@ async function rejectLink(context: CheckoutContext, seen: Order, link: PayuLink)
   throw new PayuError('refused', { message });
 }
 
-/** Stock is held only for a link that is shown. A retry with the same cart holds it again. */
-async function holdStockAndAskPayu(
+/** Stock and codes are held only for a link that is shown. A retry with the same cart holds them again. */
+async function holdAndAskPayu(
   context: CheckoutContext,
   leased: Order,
   content: LinkContent,
 ): Promise<PayuLink> {
   try {
-    await holdStock(context, leased, content.stockView);
+    await allOrFirstFailure([
+      holdStock(context, leased, content.stockView),
+      holdCode(context, leased, content.code),
+    ]);
     return await askPayu(context, leased, content);
   } catch (error) {
-    await allOrFirstFailure([
-      releaseHolds(context, leased, leased.leaseUntil),
-      releaseLease(context, leased),
-    ]);
+    await allOrFirstFailure([releaseAll(context, leased, leased.leaseUntil), releaseLease(context, leased)]);
     throw error;
   }
 }
@@ -104,7 +106,7 @@ export async function createLinkFor(
   leased: Order,
   content: LinkContent,
 ): Promise<Order> {
-  const link = await holdStockAndAskPayu(context, leased, content);
+  const link = await holdAndAskPayu(context, leased, content);
   const isOurs = (link.udf1 ?? leased.invoiceNumber) === leased.invoiceNumber;
   if (link.total !== leased.bill.total || !isOurs) return rejectLink(context, leased, link);
 
@@ -116,7 +118,7 @@ export async function createLinkFor(
   });
   if (changed) context.log.count('LinksCreated', { invoiceNumber: order.invoiceNumber });
   if (!order.paymentLink) {
-    await releaseHolds(context, leased, leased.leaseUntil);
+    await releaseAll(context, leased, leased.leaseUntil);
     await deactivateLink(payuSession(context, order), { ...order, currency: order.bill.currency });
   }
   return order;

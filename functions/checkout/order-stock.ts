@@ -1,11 +1,13 @@
+import { checkHolderShare, holdUse, releaseUse, type UsesView } from '../discounts/holds';
 import { checkHoldLimits, holdersOf, readHolderPool } from '../inventory/hold-limits';
-import { releaseHolds, type StockView, takeHolds } from '../inventory/holds';
+import { HOLD_GRACE_MS, releaseHolds, type StockView, takeHolds } from '../inventory/holds';
 import { recordReceipt } from '../inventory/sales';
 import { type InventoryDeps, type Stock, stockLinesOf } from '../inventory/stock';
 import type { OrderDeps } from '../orders/deps';
 import { collectedAt, isOpen, type Order } from '../orders/order';
 import { changeOrder } from '../orders/store';
 import { ShopError } from '../platform/errors';
+import { allOrFirstFailure } from '../platform/parallel';
 import type { Pool } from '../platform/pool';
 import type { Cart } from '../pricing/cart';
 import type { CheckoutContext } from './context';
@@ -24,9 +26,16 @@ export function readHolders(
 }
 
 /** What a new order for this cart must hold. It refuses a caller that may hold no more. */
-export function holdsFor(items: Cart, { stock, holders, ownOrders }: StockView, now: number): Order['holds'] {
+export function holdsFor(
+  items: Cart,
+  { stock, holders, ownOrders }: StockView,
+  code: UsesView | undefined,
+  now: number,
+): Order['holds'] {
   const lines = stockLinesOf(items, stock);
-  if (lines.length === 0) return undefined;
+  const isCodeLimited = code && (code.uses.limit < Infinity || code.buyerUses.length > 0);
+  if (lines.length === 0 && !isCodeLimited) return undefined;
+  if (code) checkHolderShare(code, now);
   checkHoldLimits(holders, lines, ownOrders, now);
   return { lines, holders: holders.map(({ sk }) => sk) };
 }
@@ -50,11 +59,31 @@ export async function holdStock(context: CheckoutContext, order: Order, view: St
   );
 }
 
+/** As `holdStock`, for a use of the order's code. */
+export async function holdCode(
+  context: CheckoutContext,
+  order: Order,
+  code: UsesView | undefined,
+): Promise<void> {
+  const { invoiceNumber, expiresAt, leaseUntil: lease, holds } = order;
+  if (code && holds) await holdUse(context, { invoiceNumber, until: expiresAt + HOLD_GRACE_MS, lease }, code);
+}
+
+/** Gives back the order's stock and its use of a code. With `lease`, only what that attempt at a link took. */
+export async function releaseAll(
+  deps: OrderDeps & InventoryDeps,
+  order: Order,
+  lease?: number,
+): Promise<void> {
+  if (order.holds)
+    await allOrFirstFailure([releaseHolds(deps, order, lease), releaseUse(deps, order, lease)]);
+}
+
 /** Releases a dead link's holds, and notes that the merchant has a paid order. The order is due until it is done. */
 export async function updateStockFor(deps: OrderDeps & InventoryDeps, seen: Order): Promise<Order> {
   const { paidAt, sales } = seen;
   if (seen.holds && paidAt === undefined && !isOpen(seen)) {
-    await releaseHolds(deps, seen);
+    await releaseAll(deps, seen);
     return (await changeOrder(deps.orders, seen, (order) => order.holds && { ...order, holds: undefined }))
       .order;
   }

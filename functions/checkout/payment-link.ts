@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { readBuyerRecord } from '../buyers/store';
+import { openBuyerKey } from '../discounts/buyer-hash';
+import { normalizeCode } from '../discounts/terms';
 import { countsOf } from '../inventory/counts';
 import type { StockView } from '../inventory/holds';
 import { availableProducts, readStock, type Stock } from '../inventory/stock';
@@ -15,6 +17,7 @@ import type { Cart } from '../pricing/cart';
 import { priceCart } from '../pricing/price-cart';
 import { alreadyPaid, type OpenRef, openRef, refUnusable, requireFilledRef } from './buyer-ref';
 import type { CheckoutContext } from './context';
+import { acceptCode, type AcceptedCode, findCode } from './discount-code';
 import { type KeyClaim, readKeyClaim, writeKeyClaim } from './idempotency';
 import { cartFingerprint, extendRef, makeCurrent, newOrder } from './new-order';
 import { createLinkFor, type LinkContent, obtainLink, releaseLease } from './obtain-link';
@@ -32,6 +35,7 @@ export interface LinkRequest {
   description?: string;
   expiryMinutes: number;
   fulfillmentOptionId?: string;
+  discountCode?: string;
 }
 
 export interface LinkedOrder extends Order {
@@ -43,6 +47,7 @@ interface Purchase {
   ref: OpenRef;
   bill: Bill;
   stockView: StockView;
+  code: AcceptedCode | undefined;
   claim: KeyClaim | undefined;
 }
 
@@ -55,12 +60,23 @@ function hashArguments({
   description,
   expiryMinutes,
   fulfillmentOptionId,
+  discountCode,
 }: LinkRequest): string {
   const lines = items.map(({ productId, variantId, quantity }) =>
     JSON.stringify([productId, variantId, quantity]),
   );
+  // With no code, the hash is the one that 1.0.0 stored.
+  const code = discountCode === undefined ? [] : [normalizeCode(discountCode)];
   return sha256(
-    JSON.stringify([lines.sort(), buyerRef, amount, description, expiryMinutes, fulfillmentOptionId]),
+    JSON.stringify([
+      lines.sort(),
+      buyerRef,
+      amount,
+      description,
+      expiryMinutes,
+      fulfillmentOptionId,
+      ...code,
+    ]),
   );
 }
 
@@ -98,10 +114,11 @@ function claimKeyFor(
   );
 }
 
-const contentOf = ({ request, ref, stockView }: Purchase): LinkContent => ({
+const contentOf = ({ request, ref, stockView, code }: Purchase): LinkContent => ({
   buyer: ref.buyer,
   description: request.description,
   stockView,
+  code,
 });
 
 async function addOrder(
@@ -109,8 +126,13 @@ async function addOrder(
   purchase: Purchase,
   holds: Order['holds'],
 ): Promise<Order | undefined> {
-  const { request, ref, bill } = purchase;
-  const order = newOrder(context, ref, { bill, holds, expiryMinutes: request.expiryMinutes });
+  const { request, ref, bill, code } = purchase;
+  const order = newOrder(context, ref, {
+    bill,
+    holds,
+    buyerHashes: code?.buyerHashes,
+    expiryMinutes: request.expiryMinutes,
+  });
   const [isMine, isClaimed] = await Promise.all([
     insertOrder(context.orders, order),
     claimKeyFor(context, purchase, order),
@@ -127,7 +149,7 @@ async function addOrder(
 
 /** Reuses or replaces the checkout's current order. The result has no link if a race was lost. */
 async function placeOrder(context: CheckoutContext, purchase: Purchase): Promise<Order | undefined> {
-  const { ref, bill, claim, stockView } = purchase;
+  const { ref, bill, claim, stockView, code } = purchase;
   const { record, checkout, current } = ref;
   const now = context.clock.now();
   if (
@@ -143,7 +165,7 @@ async function placeOrder(context: CheckoutContext, purchase: Purchase): Promise
     return done.every(Boolean) ? obtainLink(context, current, contentOf(purchase)) : undefined;
   }
   if (isFull(checkout)) throw refUnusable();
-  const holds = holdsFor(bill.lines, stockView, now);
+  const holds = holdsFor(bill.lines, stockView, code, now);
   if (!current) return addOrder(context, purchase, holds);
 
   const closed = await closeOrder(context, current);
@@ -171,29 +193,37 @@ async function recheckStock(context: CheckoutContext, seen: Map<string, Stock>):
   return new Map([...seen].map(([id, stock]) => [id, { ...stock, product: rechecked.get(id) }]));
 }
 
-/** Checks in a fixed order: idempotency key, ref, products and stock, order rules, amount. */
+/** Checks in a fixed order: idempotency key, ref, products and stock, order rules, amount. A code is looked at after the ref. */
 export async function linkForCart(context: CheckoutContext, request: LinkRequest): Promise<LinkedOrder> {
   const { merchant, clock } = context;
   const productIds = request.items.map(({ productId }) => productId);
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const [claim, record, stored] = await Promise.all([
+    const [claim, record, stored, found] = await Promise.all([
       readKeyClaim(context, request.idempotencyKey),
       readBuyerRecord(context.buyers, merchant.merchantKey, request.buyerRef),
       readStock(context, merchant.merchantKey, productIds),
+      findCode(context, request.discountCode),
     ]);
     const replay = await replayOf(context, request, claim);
     if (replay) return replay;
 
-    const [ref, holders] = await Promise.all([
+    const [ref, holders, buyerKey] = await Promise.all([
       openRef(context, requireFilledRef(context, record)),
       readHolders(context, request.items, stored),
+      openBuyerKey(context.cipher, merchant.merchantKey, found?.discount),
       round === 0 ? spendQuota(context, merchant, 'Writes', context.caller) : undefined,
     ]);
+    const code = found && (await acceptCode(context, found, ref, buyerKey));
     const stock = round === 0 ? await recheckStock(context, stored) : stored;
     const ownOrders = ref.checkout.orderIds;
     const products = availableProducts(stock, clock.now(), ownOrders);
-    const { bill } = priceCart(merchant, products, { ...request, buyer: ref.buyer }, clock.now());
+    const { bill } = priceCart(
+      merchant,
+      products,
+      { ...request, buyer: ref.buyer, discount: code?.terms },
+      clock.now(),
+    );
     checkAmount(bill, request.amount);
 
     const order = await placeOrder(context, {
@@ -201,6 +231,7 @@ export async function linkForCart(context: CheckoutContext, request: LinkRequest
       ref,
       bill,
       claim,
+      code,
       stockView: { stock, holders, ownOrders },
     });
     if (isLinked(order)) return order;

@@ -1,9 +1,12 @@
 import { newBuyerRecord } from '../buyers/store';
+import { normalizeCode } from '../discounts/terms';
 import { spendQuota } from '../merchants/quota';
+import { ShopError } from '../platform/errors';
 import { insertItem } from '../platform/versioned';
 import type { Cart } from '../pricing/cart';
 import { currentOrder } from './buyer-ref';
 import type { CheckoutContext } from './context';
+import { tryCode } from './discount-code';
 import {
   changeCheckout,
   type Checkout,
@@ -28,7 +31,7 @@ async function openOrNew(context: CheckoutContext, found: Checkout | undefined):
 /** The model gets the ref before the form is filled, as no message from a widget is sure to reach it. */
 export async function openBuyerForm(
   context: CheckoutContext,
-  { items, checkoutId }: { items?: Cart; checkoutId?: string },
+  { items, checkoutId, discountCode }: { items?: Cart; checkoutId?: string; discountCode?: string },
 ): Promise<{ buyerRef: string; checkout: Checkout }> {
   const { merchant, clock, sessionHash } = context;
   const [found] = await Promise.all([
@@ -36,6 +39,7 @@ export async function openBuyerForm(
     spendQuota(context, merchant, 'Writes', context.caller),
   ]);
   const seen = await openOrNew(context, found);
+  const discount = await tryCode(context, discountCode, { checkout: seen });
   const record = newBuyerRecord(merchant.merchantKey, clock.now(), {
     checkoutId: seen.checkoutId,
     sessionHash,
@@ -43,11 +47,31 @@ export async function openBuyerForm(
   const { buyerRef } = record;
   const [checkout] = await Promise.all([
     // A ref that the checkout already has stays until this one is filled.
-    changeCheckout(context, seen, (each) => ({ buyerRef, ...each, items: items ?? each.items })),
+    changeCheckout(context, seen, (each) => ({
+      buyerRef,
+      ...each,
+      items: items ?? each.items,
+      discountCode: discount?.code ?? each.discountCode,
+    })),
     insertItem(context.buyers, record),
     noteConversation(context, seen),
   ]);
   return { buyerRef, checkout };
+}
+
+/** A code that is refused is left out, so that the cart is never lost with it. */
+async function codeToKeep(
+  context: CheckoutContext,
+  checkout: Checkout,
+  typed: string | undefined,
+): Promise<string | undefined> {
+  if (typed !== undefined && normalizeCode(typed) === checkout.discountCode) return checkout.discountCode;
+  try {
+    return (await tryCode(context, typed, { checkout }))?.code;
+  } catch (error) {
+    if (error instanceof ShopError) return undefined;
+    throw error;
+  }
 }
 
 /** Stores a cart as it is, unpriced. An open link stays as it is until a link is asked for the new cart. */
@@ -57,7 +81,8 @@ export async function saveCart(
     items,
     checkoutId,
     fulfillmentOptionId,
-  }: { items: Cart; checkoutId?: string; fulfillmentOptionId?: string },
+    discountCode: typed,
+  }: { items: Cart; checkoutId?: string; fulfillmentOptionId?: string; discountCode?: string },
 ): Promise<Checkout> {
   const { merchant } = context;
   const [found] = await Promise.all([
@@ -65,8 +90,9 @@ export async function saveCart(
     spendQuota(context, merchant, 'Writes', context.caller),
   ]);
   const seen = await openOrNew(context, found);
+  const discountCode = await codeToKeep(context, seen, typed);
   const [checkout] = await Promise.all([
-    changeCheckout(context, seen, (each) => ({ ...each, items, fulfillmentOptionId })),
+    changeCheckout(context, seen, (each) => ({ ...each, items, fulfillmentOptionId, discountCode })),
     noteConversation(context, seen),
   ]);
   return checkout;

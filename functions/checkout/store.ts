@@ -22,6 +22,8 @@ export interface Checkout extends Versioned {
   checkoutId: string;
   items: Cart;
   fulfillmentOptionId?: string;
+  /** Only ever one that was accepted, though it may have ended since. */
+  discountCode?: string;
   /** The only ref that can make a link. */
   buyerRef?: string;
   /** Invoice numbers, oldest first. The last is the current order. */

@@ -1,5 +1,6 @@
 import { type BuyerStore, changeBuyerRecord, keptAtLeastUntil, readBuyerRecord } from '../buyers/store';
 import { changeCheckout, type Checkout, checkoutOfRef, readCheckout } from '../checkout/store';
+import { recordUse } from '../discounts/uses';
 import { releaseHolds } from '../inventory/holds';
 import { recordSale } from '../inventory/sales';
 import type { InventoryDeps } from '../inventory/stock';
@@ -61,12 +62,17 @@ export async function completeCheckout(deps: Deps, paid: Order): Promise<Order> 
   const sale = await recordSale(deps, { ...paid, paidAt }, { items: bill.lines, holds, ownOrders });
   // The sale has replaced the holds on stock, but not those counted against the caller and its address.
   if (holds) await releaseHolds(deps, { ...paid, holds: { ...holds, lines: [] } });
+  const use = await recordUse(deps, paid, {
+    ownOrders,
+    isFinished: async (id) => (await readOrder(deps.orders, paid.merchantKey, id))?.refSpent === true,
+  });
 
   const wasLate = paid.closedAt !== undefined || paidAt > paid.expiresAt;
   const problems: (Trigger | false)[] = [
     isSecond && 'checkout_already_paid',
     !hasDetails && 'details_missing',
     (sale.oversold || (wasLate && sale.withdrawn)) && 'stock_missing',
+    use.overLimit && 'code_used_up',
   ];
   const now = deps.clock.now();
   return recordChange(deps, paid, (order) => {
@@ -76,6 +82,7 @@ export async function completeCheckout(deps: Deps, paid: Order): Promise<Order> 
       ...flagged,
       refSpent: true,
       holds: undefined,
+      buyerHashes: undefined,
       sales: sale.lines.length > 0 ? sale.lines : undefined,
     };
   });

@@ -13,6 +13,11 @@ export const fulfillmentOptionField = z
   .min(1)
   .max(40)
   .describe('Defaults to the cheapest for this buyer.');
+export const discountCodeField = z
+  .string()
+  .min(1)
+  .max(100)
+  .describe('Only one that the buyer gave. Never guess.');
 
 /** ChatGPT may withhold a result's text from the model, so the next step travels with the data. */
 export const nextStepField = z.string().describe('What to do next.');

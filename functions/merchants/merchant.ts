@@ -26,6 +26,13 @@ export const quotasSchema = z.strictObject({
     .positive()
     .describe('Stock holds open at once for one caller. A link counts as one for every 20 units.'),
   addressHolds: z.int().positive().describe('The same, for one network address.'),
+  addressCodePercent: z
+    .int()
+    .min(1)
+    .max(100)
+    .describe("The percentage of a limited code's remaining uses that one network address may hold."),
+  merchantCodeTries: perMinute.describe('Wrong discount codes a minute, from all callers.'),
+  callerCodeTries: perMinute.describe('The same, from one caller.'),
   merchantPayuChecks: perMinute.describe('Status checks a minute that reach PayU, from all callers.'),
   callerPayuChecks: perMinute.describe('The same, about one order.'),
 });

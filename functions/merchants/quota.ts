@@ -18,7 +18,19 @@ export interface CallerQuotaDeps extends QuotaDeps {
   sourceIp: string;
 }
 
-type QuotaKind = 'Writes' | 'PayuChecks';
+type QuotaKind = 'Writes' | 'PayuChecks' | 'CodeTries';
+
+/** Wrong codes that each address may still try once the merchant's are spent, so that guessers lock nobody out. */
+const SPARE_CODE_TRIES = 3;
+
+interface Spending {
+  /** With 0, the limits are only checked. */
+  cost?: number;
+  /** The merchant's limit, `calls`, does not apply while this counter is below this number. */
+  spare?: { counter: string; below: number };
+  /** The argument to name in a refusal. */
+  field?: string;
+}
 
 const counterKey = (merchantKey: string, kind: QuotaKind, time: number): { pk: string } => ({
   pk: `${merchantKey}#quota#${kind}#${Math.floor(time / MINUTE)}`,
@@ -36,20 +48,27 @@ async function spend(
   merchant: Merchant,
   kind: QuotaKind,
   limitByCounter: Record<string, number>,
+  { cost = 1, spare, field }: Spending = {},
 ): Promise<void> {
   const now = clock.now();
   const counters = Object.entries(limitByCounter);
+  const conditions = counters.map(([name], index) => {
+    const isUnder = `NOT #c${index} >= :c${index}`;
+    return spare && name === 'calls' ? `(${isUnder} OR NOT #spare >= :spare)` : isUnder;
+  });
   const update = new UpdateCommand({
     TableName: orders.name,
     Key: counterKey(merchant.merchantKey, kind, now),
-    UpdateExpression: `ADD ${counters.map((_, index) => `#c${index} :one`).join(', ')} SET #ttl = :ttl`,
-    ConditionExpression: counters.map((_, index) => `NOT #c${index} >= :c${index}`).join(' AND '),
+    UpdateExpression: `ADD ${counters.map((_, index) => `#c${index} :cost`).join(', ')} SET #ttl = :ttl`,
+    ConditionExpression: conditions.join(' AND '),
     ExpressionAttributeNames: {
       '#ttl': 'ttl',
+      ...(spare && { '#spare': spare.counter }),
       ...Object.fromEntries(counters.map(([name], index) => [`#c${index}`, name])),
     },
     ExpressionAttributeValues: {
-      ':one': 1,
+      ':cost': cost,
+      ...(spare && { ':spare': spare.below }),
       ':ttl': epochSeconds(now + HOUR),
       ...Object.fromEntries(counters.map(([, limit], index) => [`:c${index}`, limit])),
     },
@@ -62,24 +81,52 @@ async function spend(
     'There are too many requests just now, so please try again in a minute.',
     {
       retryAfterSeconds: Math.ceil((MINUTE - (now % MINUTE)) / SECOND),
+      ...(field && { field }),
     },
   );
 }
 
-/** Counts one write against this minute's quotas: the merchant's, the address's and the caller's. */
+const addressCounter = ({ sourceIp }: CallerQuotaDeps): string => `ip${bucketOf(sourceIp)}`;
+
+/** The merchant's, the address's and the caller's. */
+function limitsOf(
+  deps: CallerQuotaDeps,
+  merchant: Merchant,
+  kind: 'Writes' | 'CodeTries',
+  caller: string,
+): Record<string, number> {
+  const quotas = { ...deps.quotas, ...merchant.quotas };
+  const merchantLimit = quotas[`merchant${kind}`];
+  // A caller with no subject may be all the buyers of one host, so only the merchant's own setting narrows it.
+  const callerLimit = (caller === deps.sourceIp ? merchant.quotas : quotas)?.[`caller${kind}`];
+  return {
+    calls: merchantLimit,
+    [addressCounter(deps)]: addressLimit(merchantLimit),
+    [bucketOf(caller)]: callerLimit ?? merchantLimit,
+  };
+}
+
+/** Counts one write against this minute's quotas. */
 export function spendQuota(
   deps: CallerQuotaDeps,
   merchant: Merchant,
   kind: 'Writes',
   caller: string,
 ): Promise<void> {
-  const { merchantWrites, callerWrites } = { ...deps.quotas, ...merchant.quotas };
-  // A caller with no subject may be all the buyers of one host, so only the merchant's own setting narrows it.
-  const callerLimit = caller === deps.sourceIp ? merchant.quotas?.callerWrites : callerWrites;
-  return spend(deps, merchant, kind, {
-    calls: merchantWrites,
-    [`ip${bucketOf(deps.sourceIp)}`]: addressLimit(merchantWrites),
-    [bucketOf(caller)]: callerLimit ?? merchantWrites,
+  return spend(deps, merchant, kind, limitsOf(deps, merchant, kind, caller));
+}
+
+/** Only a wrong code counts. Past a limit a right one is refused too, or guessing could go on. */
+export function spendCodeTry(
+  deps: CallerQuotaDeps,
+  merchant: Merchant,
+  caller: string,
+  isWrong: boolean,
+): Promise<void> {
+  return spend(deps, merchant, 'CodeTries', limitsOf(deps, merchant, 'CodeTries', caller), {
+    cost: Number(isWrong),
+    spare: { counter: addressCounter(deps), below: SPARE_CODE_TRIES },
+    field: 'discountCode',
   });
 }
 

@@ -17,7 +17,8 @@ export type AttentionReason =
   | 'wrong_amount'
   | 'details_gone'
   | 'unverified_capture'
-  | 'oversold';
+  | 'oversold'
+  | 'discount_over_limit';
 
 export interface Attempt {
   payuId: string;
@@ -100,13 +101,15 @@ export interface Order extends Versioned, Due {
   attempts: Attempt[];
   paidAt?: number;
   payuId?: string;
-  /** The payment has been applied to the checkout, the ref and the stock. */
+  /** The payment has been applied to the checkout, the ref, the stock and the code. */
   refSpent?: true;
   refunds: Refund[];
   refundedAmount: number;
 
-  /** Until they are released or sold. */
+  /** Until they are released or sold. It has no lines if only a use of the code is held. */
   holds?: Holds;
+  /** Keyed hashes, until the use of a once-per-buyer code is counted. */
+  buyerHashes?: string[];
   /** What it took from counted stock, until the stock records know that the merchant has the order. */
   sales?: StockLine[];
 

@@ -11,6 +11,7 @@ export type Trigger =
   | 'checkout_already_paid'
   | 'details_missing'
   | 'stock_missing'
+  | 'code_used_up'
   | 'partly_refunded'
   | 'fully_refunded';
 
@@ -39,6 +40,7 @@ const MOVES: Move[] = [
   { on: 'checkout_already_paid', from: PAID, attention: 'second_paid_order' },
   { on: 'details_missing', from: PAID, attention: 'details_gone' },
   { on: 'stock_missing', from: PAID, attention: 'oversold' },
+  { on: 'code_used_up', from: PAID, attention: 'discount_over_limit' },
   { on: 'partly_refunded', from: ['paid'], announce: 'order.refunded' },
   { on: 'fully_refunded', from: ['paid'], to: 'refunded', announce: 'order.refunded' },
 ];

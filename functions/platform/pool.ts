@@ -27,6 +27,7 @@ export interface PoolEntry {
 /** One item can hold several pools. */
 export interface PoolKey {
   pk: string;
+  /** Empty in a table that has no sort key. */
   sk: string;
   name: string;
 }
@@ -51,6 +52,7 @@ export interface PoolChange<Entry> {
   ttl?: number;
 }
 
+const itemKey = ({ pk, sk }: PoolKey): Record<string, string> => (sk === '' ? { pk } : { pk, sk });
 const attributeOf = ({ name }: PoolKey, id: string): string => `${id} ${name}`;
 
 /** The pools in a stored item, by name. */
@@ -115,7 +117,7 @@ export function changePool<Entry extends PoolEntry>(
 
   const update = new UpdateCommand({
     TableName: table.name,
-    Key: { pk: pool.pk, sk: pool.sk },
+    Key: itemKey(pool),
     UpdateExpression: clauses.join(' '),
     ConditionExpression: conditions.join(' AND ') || undefined,
     ExpressionAttributeNames: Object.fromEntries(names.map((each, index) => [`#${index}`, each])),
@@ -171,7 +173,7 @@ export async function updatePool<Entry extends PoolEntry, Result>(
 export async function removeHold(table: Table, key: PoolKey, id: string, lease?: number): Promise<void> {
   const update = new UpdateCommand({
     TableName: table.name,
-    Key: { pk: key.pk, sk: key.sk },
+    Key: itemKey(key),
     UpdateExpression: 'REMOVE #hold',
     ExpressionAttributeNames: {
       '#hold': attributeOf(key, id),

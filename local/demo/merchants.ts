@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { DiscountTerms } from '../../functions/discounts/terms';
 import { ROOT } from '../../lib/paths';
 import type { LocalMerchantFile } from '../install-merchant';
 import { PICTURES_PATH } from './pictures/serve';
@@ -9,6 +10,7 @@ export interface Shop {
   feed: string;
   /** A picture's file name. If it is set, the product file also uses picture names. */
   logo?: string;
+  discounts?: DiscountTerms[];
 }
 
 const demoFile = (name: string): string => join(ROOT, 'local/demo', name);
@@ -22,6 +24,10 @@ export const DEMO_SHOPS: Shop[] = [
   {
     feed: demoFile('demo.csv'),
     logo: 'logo-brick-bean.svg',
+    discounts: [
+      { code: 'WELCOME10', percent: 10 },
+      { code: 'TWICE', amount: 5000, maxUses: 2 },
+    ],
     file: {
       merchantKey: 'demo',
       name: 'Demo Pantry',

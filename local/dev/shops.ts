@@ -7,7 +7,7 @@ import { InputError } from '../../functions/platform/errors';
 import { openTable } from '../../functions/platform/table';
 import { DEMO_SHOPS, type Shop, shopFileOn } from '../demo/merchants';
 import { PICTURES_PATH } from '../demo/pictures/serve';
-import { installMerchant, localWebhookUrl, storeMerchant } from '../install-merchant';
+import { installDiscounts, installMerchant, localWebhookUrl, storeMerchant } from '../install-merchant';
 import { WEBHOOK_PATH } from '../merchant-endpoint';
 import type { Stack } from '../stack';
 import type { SandboxAccount } from './options';
@@ -73,6 +73,8 @@ export async function loadShops(
       const webhookUrl = localWebhookUrl(stack.url, merchantKey);
       await storeMerchant(stack.runtime, { ...merchant, handoff: { ...handoff, webhookUrl } });
     }
+    const shop = shops.find(({ file }) => file.merchantKey === merchantKey);
+    await installDiscounts(stack.runtime, merchant, shop?.discounts);
     const summary = await readSummary(openTable(stack.runtime, 'products'), merchantKey);
     open.push({ merchant, productCount: summary?.productCount ?? 0, report: reports.get(merchantKey) });
   }

@@ -20,6 +20,7 @@ import type { TableName } from '../../functions/platform/topology';
 import type { AwsCall } from '../../local/aws/server';
 import { DEMO_SHOPS, shopFileOn } from '../../local/demo/merchants';
 import {
+  installDiscounts,
   installMerchant,
   type LocalMerchantFile,
   simulatorCredentials,
@@ -134,7 +135,10 @@ export async function startTestStack({
   }
 
   try {
-    for (const shop of demo ? DEMO_SHOPS : []) await addMerchant(shopFileOn(url, shop), { feed: shop.feed });
+    for (const shop of demo ? DEMO_SHOPS : []) {
+      const merchant = await addMerchant(shopFileOn(url, shop), { feed: shop.feed });
+      await installDiscounts(runtime, merchant, shop.discounts);
+    }
   } catch (error) {
     await stop();
     throw error;

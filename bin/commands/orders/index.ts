@@ -1,25 +1,11 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { withTargetOptions } from '../target';
+import { Command, Option } from 'commander';
+import { merchantSubcommand, minorUnits, wholeNumber } from '../flags';
 import type { EraseOptions } from './erase';
 import type { ExportOptions } from './export';
 import type { ListOptions } from './list';
 import type { RedeliverOptions } from './redeliver';
 import type { RefundOptions } from './refund';
 import type { ShowOptions } from './show';
-
-function wholeNumber(hint: string): (text: string) => number {
-  return (text) => {
-    if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError(hint);
-    return Number(text);
-  };
-}
-
-function subcommand(name: string, description: string): Command {
-  const command = new Command(name)
-    .description(description)
-    .requiredOption('--merchant <key>', 'whose orders');
-  return withTargetOptions(command).option('--json', 'print JSON');
-}
 
 function withFilters(command: Command, dated: 'placed' | 'paid', undelivered: string): Command {
   return command
@@ -29,7 +15,7 @@ function withFilters(command: Command, dated: 'placed' | 'paid', undelivered: st
 }
 
 const list = withFilters(
-  subcommand('list', 'List orders, newest first, without buyer details.'),
+  merchantSubcommand('list', 'List orders, newest first, without buyer details.'),
   'placed',
   'only paid orders that were neither delivered nor collected',
 )
@@ -46,13 +32,13 @@ const list = withFilters(
   .option('--limit <count>', 'the most to list', wholeNumber('Give a whole number above zero.'), 50)
   .action(async (options: ListOptions) => (await import('./list')).runList(options));
 
-const show = subcommand('show', "Show one order's lines, payments, refunds, events and history.")
+const show = merchantSubcommand('show', "Show one order's lines, payments, refunds, events and history.")
   .argument('<order>', "its invoice number, or PayU's id for its payment")
   .option('--buyer', "also decrypt and show the buyer's details")
   .action(async (order: string, options: ShowOptions) => (await import('./show')).runShow(order, options));
 
 const exportCommand = withFilters(
-  subcommand('export', 'Export orders that were paid or need attention, with buyer details.'),
+  merchantSubcommand('export', 'Export orders that were paid or need attention, with buyer details.'),
   'paid',
   'only orders, refunds and attention events that were neither delivered nor collected',
 )
@@ -63,16 +49,12 @@ const exportCommand = withFilters(
   .option('--mark-collected', 'mark the orders as collected although they go to standard output')
   .action(async (options: ExportOptions) => (await import('./export')).runExport(options));
 
-const refund = subcommand(
+const refund = merchantSubcommand(
   'refund',
   'Refund a payment through PayU. Running the same command again refunds nothing more.',
 )
   .argument('<order>', "its invoice number, or PayU's id for its payment")
-  .option(
-    '--amount <minor units>',
-    'such as 10050 for ₹100.50 (default: all that is left)',
-    wholeNumber('Give a whole number of minor units, such as 10050 for ₹100.50.'),
-  )
+  .option('--amount <minor units>', 'such as 10050 for ₹100.50 (default: all that is left)', minorUnits)
   .option('--payu-id <id>', 'which payment, where the order has several')
   .option('--reference <name>', 'your name for this refund; needed to refund the same amount a second time')
   .option('--yes', 'do not ask for confirmation')
@@ -80,7 +62,7 @@ const refund = subcommand(
     (await import('./refund')).runRefund(order, options),
   );
 
-const redeliver = subcommand(
+const redeliver = merchantSubcommand(
   'redeliver',
   "Send an order's events to the merchant's webhook again, under the same ids.",
 )
@@ -91,7 +73,7 @@ const redeliver = subcommand(
     (await import('./redeliver')).runRedeliver(order, options),
   );
 
-const erase = subcommand(
+const erase = merchantSubcommand(
   'erase',
   "Delete the buyer's details behind an order for good, and cancel their open link.",
 )

@@ -41,6 +41,8 @@ const CSV_COLUMNS: Record<string, (order: ExportedOrder, line: Partial<BillLine>
   orderPendingRefundMinor: (order) => order.pendingRefundAmount,
   attention: ({ events }) =>
     events.flatMap(({ reason, payuId }) => (reason ? `${reason} (payment ${payuId})` : [])).join(', '),
+  discountCode: (order) => order.discountCode,
+  lineDiscountMinor: (_, line) => line.productId && (line.discount ?? 0),
 };
 
 export function ordersToCsv(orders: ExportedOrder[]): string {

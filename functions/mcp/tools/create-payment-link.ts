@@ -7,7 +7,7 @@ import { freeText } from '../../platform/free-text';
 import { formatMoney } from '../../platform/money';
 import { cartSchema } from '../../pricing/cart';
 import { linkStatusSchema, nextStepFor } from '../order-status';
-import { buyerRefField, fulfillmentOptionField, nextStepField } from '../shared-fields';
+import { buyerRefField, discountCodeField, fulfillmentOptionField, nextStepField } from '../shared-fields';
 import { defineTool } from '../tool';
 
 export const createPaymentLink = defineTool({
@@ -30,8 +30,9 @@ export const createPaymentLink = defineTool({
       .min(1)
       .max(1440)
       .default(30)
-      .describe('A link that holds limited stock gets 30 at most.'),
+      .describe('A link that holds limited stock or a limited code gets 30 at most.'),
     fulfillmentOptionId: fulfillmentOptionField.optional(),
+    discountCode: discountCodeField.optional().describe('The one that quoteCart was given.'),
   }),
   output: z.object({
     paymentLink: z.string().describe("PayU's page."),

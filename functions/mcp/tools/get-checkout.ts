@@ -33,7 +33,7 @@ function nextStepOf(context: ToolContext, found: CheckoutStatus): string {
   if (status === 'closed') return 'This checkout has expired. Start a new one with requestBuyerDetails.';
   if (problem) return problem.message;
   return status === 'ready'
-    ? 'Call quoteCart with the buyerRef, read back the cart and total, and wait for a yes.'
+    ? 'Call quoteCart with the buyerRef and any discountCode, read back the cart and total, and wait for a yes.'
     : 'The buyer has yet to fill in the form. To open it again, call requestBuyerDetails with this checkoutId.';
 }
 
@@ -51,6 +51,7 @@ export const getCheckout = defineTool({
     status: z.enum(CHECKOUT_STATUSES),
     items: z.array(cartSchema.element),
     fulfillmentOptionId: z.string().optional(),
+    discountCode: z.string().optional(),
     total: z
       .int()
       .optional()

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { BuyerDetails } from '../../buyers/details';
 import { readBuyerRecord } from '../../buyers/store';
 import { openRef, requireFilledRef } from '../../checkout/buyer-ref';
+import { tryCode } from '../../checkout/discount-code';
 import { type Checkout, readCheckout } from '../../checkout/store';
 import { availableProducts, readStock } from '../../inventory/stock';
 import { formatMoney } from '../../platform/money';
@@ -10,7 +11,13 @@ import { cartSchema } from '../../pricing/cart';
 import { priceCart } from '../../pricing/price-cart';
 import { shippingOfferSchema } from '../../pricing/shipping';
 import { billText } from '../bill-text';
-import { buyerRefField, checkoutIdField, fulfillmentOptionField, nextStepField } from '../shared-fields';
+import {
+  buyerRefField,
+  checkoutIdField,
+  discountCodeField,
+  fulfillmentOptionField,
+  nextStepField,
+} from '../shared-fields';
 import { defineTool, READS_THE_SHOP, type ToolContext } from '../tool';
 
 /** The buyer, and the checkout whose own holds must not count against it. */
@@ -38,8 +45,9 @@ export const quoteCart = defineTool({
     buyerRef: buyerRefField.optional(),
     checkoutId: checkoutIdField
       .optional()
-      .describe('Without buyerRef, so that its own link does not count against stock.'),
+      .describe('Without buyerRef, so that its own link does not count against stock or a code.'),
     fulfillmentOptionId: fulfillmentOptionField.optional(),
+    discountCode: discountCodeField.optional(),
   }),
   output: billSchema.extend({
     fulfillmentOptions: z.array(shippingOfferSchema).describe('Those open to this buyer, cheapest first.'),
@@ -49,7 +57,7 @@ export const quoteCart = defineTool({
   invoking: 'Adding up the cart…',
   invoked: 'Priced the cart',
 
-  async run(context, { buyerRef, checkoutId, ...request }) {
+  async run(context, { buyerRef, checkoutId, discountCode, ...request }) {
     const { merchant, clock } = context;
     const [{ buyer, checkout }, stock] = await Promise.all([
       purchaseOf(context, buyerRef, checkoutId),
@@ -59,12 +67,14 @@ export const quoteCart = defineTool({
         request.items.map(({ productId }) => productId),
       ),
     ]);
+    const discount = await tryCode(context, discountCode, { buyer, checkout });
     const products = availableProducts(stock, clock.now(), checkout?.orderIds);
-    const { bill, offers } = priceCart(merchant, products, { ...request, buyer }, clock.now());
+    const { bill, offers } = priceCart(merchant, products, { ...request, buyer, discount }, clock.now());
 
+    const withCode = discount ? ' Pass the discountCode each time.' : '';
     const nextStep = buyer
-      ? 'Read back the cart and total, wait for a yes, then call createPaymentLink.'
-      : 'To buy, call requestBuyerDetails, then quote again with its buyerRef.';
+      ? `Read back the cart and total, wait for a yes, then call createPaymentLink.${withCode}`
+      : `To buy, call requestBuyerDetails, then quote again with its buyerRef.${withCode}`;
     const others = offers
       .filter(({ id }) => id !== bill.fulfillment.id)
       .map(

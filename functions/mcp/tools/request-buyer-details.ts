@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { openBuyerForm } from '../../checkout/start-checkout';
 import { freeText } from '../../platform/free-text';
 import { cartSchema } from '../../pricing/cart';
-import { checkoutIdField, nextStepField } from '../shared-fields';
+import { checkoutIdField, discountCodeField, nextStepField } from '../shared-fields';
 import { defineTool } from '../tool';
 
 export const requestBuyerDetails = defineTool({
@@ -14,6 +14,7 @@ export const requestBuyerDetails = defineTool({
     reason: freeText(200).optional().describe('One line shown above the form.'),
     items: cartSchema.optional(),
     checkoutId: checkoutIdField.optional().describe('To change or renew the details of an unpaid checkout.'),
+    discountCode: discountCodeField.optional(),
   }),
   output: z.object({
     formOpen: z.literal(true),
@@ -28,11 +29,12 @@ export const requestBuyerDetails = defineTool({
   async run(context, { reason, ...request }) {
     const { buyerRef, checkout } = await openBuyerForm(context, request);
     const checkoutId = checkout.items.length > 0 ? checkout.checkoutId : undefined;
-    const nextStep = 'Ask the buyer to fill in the form, then call quoteCart with this buyerRef.';
+    const { discountCode } = checkout;
+    const nextStep = `Ask the buyer to fill in the form, then call quoteCart with this buyerRef${discountCode ? ` and discountCode ${discountCode}` : ''}.`;
     return {
       data: { formOpen: true as const, buyerRef, checkoutId, nextStep },
       text: `The buyer form is open (buyerRef ${buyerRef}${checkoutId ? `, checkoutId ${checkoutId}` : ''}). ${nextStep} If no form shows, this app cannot take an order: do not collect the details in chat.`,
-      meta: { reason, items: request.items },
+      meta: { reason, items: request.items, discountCode },
     };
   },
 });

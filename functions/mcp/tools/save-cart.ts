@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { saveCart as storeCart } from '../../checkout/start-checkout';
 import { cartSchema, MAX_CART_LINES } from '../../pricing/cart';
-import { checkoutIdField, fulfillmentOptionField } from '../shared-fields';
+import { checkoutIdField, discountCodeField, fulfillmentOptionField } from '../shared-fields';
 import { defineTool } from '../tool';
 
 export const saveCart = defineTool({
@@ -13,15 +13,19 @@ export const saveCart = defineTool({
     items: z.array(cartSchema.element).max(MAX_CART_LINES),
     checkoutId: checkoutIdField.optional().describe("Leave out for this conversation's latest."),
     fulfillmentOptionId: fulfillmentOptionField.optional(),
+    discountCode: discountCodeField.optional().describe('Leave out to remove the code.'),
   }),
-  output: z.object({ checkoutId: z.string() }),
+  output: z.object({
+    checkoutId: z.string(),
+    discountCode: z.string().optional().describe('Absent if it was refused.'),
+  }),
   annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
   invoking: 'Saving the cart…',
   invoked: 'Saved the cart',
   widgetOnly: true,
 
   async run(context, cart) {
-    const { checkoutId } = await storeCart(context, cart);
-    return { data: { checkoutId }, text: `The cart is saved in ${checkoutId}.` };
+    const { checkoutId, discountCode } = await storeCart(context, cart);
+    return { data: { checkoutId, discountCode }, text: `The cart is saved in ${checkoutId}.` };
   },
 });

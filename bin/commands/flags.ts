@@ -1,0 +1,17 @@
+import { Command, InvalidArgumentError } from 'commander';
+import { withTargetOptions } from './target';
+
+export function wholeNumber(hint: string): (text: string) => number {
+  return (text) => {
+    if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError(hint);
+    return Number(text);
+  };
+}
+
+export const minorUnits = wholeNumber('Give a whole number of minor units, such as 10050 for ₹100.50.');
+
+/** A command that acts on one merchant's orders or codes. */
+export function merchantSubcommand(name: string, description: string): Command {
+  const command = new Command(name).description(description).requiredOption('--merchant <key>', 'which shop');
+  return withTargetOptions(command).option('--json', 'print JSON');
+}

@@ -1,0 +1,86 @@
+import { isDeepStrictEqual } from 'node:util';
+import { readProducts } from '../catalog/store';
+import { newBuyerKey } from '../discounts/buyer-hash';
+import {
+  type Discount,
+  type DiscountStatus,
+  discountStatus,
+  markEnded,
+  merchantDiscounts,
+  paidUses,
+  readDiscount,
+  writeDiscount,
+} from '../discounts/store';
+import { type DiscountTerms, normalizeCode, parseTerms } from '../discounts/terms';
+import { isoTime } from '../platform/clock';
+import { collect } from '../platform/collections';
+import { InputError } from '../platform/errors';
+import { isInUse } from '../platform/pool';
+import { openTable } from '../platform/table';
+import type { AdminContext } from './context';
+
+export interface DiscountSummary extends DiscountTerms {
+  status: DiscountStatus;
+  currency: string;
+  /** Paid orders. */
+  used: number;
+  /** Unpaid links, which only a code with `maxUses` counts. */
+  held: number;
+  createdAt: string;
+}
+
+function summarise({ merchant, clock }: AdminContext, discount: Discount): DiscountSummary {
+  const { terms, currency, uses, createdAt } = discount;
+  const now = clock.now();
+  return {
+    ...terms,
+    status: discountStatus(discount, merchant, now),
+    currency: currency.toUpperCase(),
+    used: paidUses(uses),
+    held: [...uses.entries.values()].filter((entry) => entry.until && isInUse(uses, entry, now)).length,
+    createdAt: isoTime(createdAt),
+  };
+}
+
+async function requireDiscount({ orders, merchant }: AdminContext, code: string): Promise<Discount> {
+  const { merchantKey } = merchant;
+  const discount = await readDiscount(orders, merchantKey, normalizeCode(code));
+  if (discount) return discount;
+  throw new InputError(
+    `${merchantKey} has no code ${JSON.stringify(code)}. See \`chatshop discounts list\`.`,
+  );
+}
+
+async function checkProducts({ runtime, clock, merchant }: AdminContext, ids: string[]): Promise<void> {
+  const found = await readProducts(openTable(runtime, 'products'), clock, merchant.merchantKey, ids);
+  const unknown = ids.find((id) => !found.has(id));
+  if (unknown !== undefined)
+    throw new InputError(`${merchant.merchantKey} has no product with the id ${JSON.stringify(unknown)}.`);
+}
+
+/** Takes `DiscountTerms`, unchecked. The same terms again change nothing. */
+export async function addDiscount(context: AdminContext, input: unknown): Promise<DiscountSummary> {
+  const { merchant, cipher } = context;
+  const terms = parseTerms(input);
+  const { code, productIds = [], oncePerBuyer } = terms;
+  await checkProducts(context, productIds);
+  const buyerKey = oncePerBuyer ? await newBuyerKey(cipher, merchant.merchantKey, code) : undefined;
+  const isWritten = await writeDiscount(context, merchant, terms, buyerKey);
+  const stored = await requireDiscount(context, code);
+  // Through JSON, since a field that is undefined is not stored.
+  if (!isWritten && !isDeepStrictEqual({ ...stored.terms }, JSON.parse(JSON.stringify(terms))))
+    throw new InputError(`${code} exists with other terms. To change them, end it and add it again.`);
+  return summarise(context, stored);
+}
+
+/** Newest first. */
+export async function listDiscounts(context: AdminContext): Promise<DiscountSummary[]> {
+  const discounts = await collect(merchantDiscounts(context.orders, context.merchant.merchantKey));
+  return discounts.map((discount) => summarise(context, discount));
+}
+
+/** Links that were made with the code can still be paid. Safe to repeat. */
+export async function endDiscount(context: AdminContext, code: string): Promise<DiscountSummary> {
+  await markEnded(context, await requireDiscount(context, code));
+  return summarise(context, await requireDiscount(context, code));
+}
