@@ -24,8 +24,13 @@ export const MUTATIONS = {
   },
   hold: {
     file: 'functions/checkout/obtain-link.ts',
-    cut: 'await holdStock(context, leased, content.stockView);',
+    cut: 'holdStock(context, leased, content.stockView),',
     put: '',
+  },
+  'code-hold': {
+    file: 'functions/checkout/obtain-link.ts',
+    cut: 'holdCode(context, leased, content.code)',
+    put: 'undefined',
   },
   'room-check': {
     file: 'functions/platform/pool.ts',

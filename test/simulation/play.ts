@@ -2,6 +2,7 @@
 import crypto from 'node:crypto';
 import { syncBuiltinESMExports } from 'node:module';
 import { DAY, MINUTE, SECOND } from '../../functions/platform/clock';
+import { codeViolations } from './discounts';
 import { finalViolations, onePayableLinkPerPurchase } from './invariants';
 import { COUNTED } from './merchant';
 import { createRandom } from './random';
@@ -50,6 +51,7 @@ async function play(seed) {
     ...world.violations,
     ...finalViolations(world, seen),
     ...stockViolations(world, seen),
+    ...(await codeViolations(world, seen)),
     ...(hasLeft ? [] : ['A buyer is still waiting.']),
   ];
   const orders = world.aws.orders();

@@ -15,6 +15,7 @@ export function createShopper(world, seen, name) {
   /** Stands for what the buyer means to pay for once, through any number of refs and links. */
   let purchase = {};
   let serial = 0;
+  let code = world.code;
 
   async function persist(tool, args) {
     for (let tries = 1; ; tries++) {
@@ -53,6 +54,8 @@ export function createShopper(world, seen, name) {
 
   async function askForLink(args) {
     const answer = await persist('createPaymentLink', args);
+    // A buyer whose code is refused goes on without it, and may try it again with another cart.
+    if (answer.field === 'discountCode') code = undefined;
     const earlier = links.find((link) => link.args === args);
     if (answer.paymentLink) for (const list of [links, seen.links]) list.push({ args, ...answer });
     if (earlier && earlier.paymentLink !== (answer.paymentLink ?? earlier.paymentLink))
@@ -66,7 +69,8 @@ export function createShopper(world, seen, name) {
     return {
       items,
       buyerRef: buyerRef ?? 'br_none',
-      amount,
+      amount: amount - (code?.amount ?? 0),
+      discountCode: code?.code,
       expiryMinutes,
       idempotencyKey: `${name}-${++serial}`,
     };
@@ -139,6 +143,7 @@ export function createShopper(world, seen, name) {
 
   function changeCart() {
     items = drawCart();
+    code = world.code && random.chance(0.7) ? world.code : undefined;
     return askForLink(newRequest());
   }
 

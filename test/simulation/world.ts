@@ -9,6 +9,7 @@ import { createPayuSimulator } from '../../local/payu/simulator';
 import { drawSwitches } from '../../local/payu/switches';
 import { stageSettings } from '../../local/settings';
 import { createAws, ENDPOINT } from './aws';
+import { addCode } from './discounts';
 import { FAULTS } from './faults';
 import { createLambda } from './lambda';
 import { createMerchant } from './merchant';
@@ -44,10 +45,11 @@ async function openShop(aws, world) {
     payu: { environment: 'sandbox', merchantId: '1' },
     catalog: { source: { kind: 'feed', channel: 'push' } },
     handoff: { webhookUrl: WEBHOOK_URL, retentionDays: RETENTION_DAYS },
-    quotas: world.random.chance(0.3) ? { addressHolds: 2 } : undefined,
+    quotas: world.random.chance(0.3) ? { addressHolds: 2, addressCodePercent: 50 } : undefined,
   });
   const webhookSecrets = [{ secret: `whsec_${'a'.repeat(32)}` }];
   await storeMerchant(runtime, merchant, { payments: { payu: { sandbox: CREDENTIALS }, webhookSecrets } });
+  world.code = await addCode(world.random, runtime, merchant);
   const seller = createMerchant(world, runtime);
   await seller.sendFeed({ recounted: false });
   return seller;
