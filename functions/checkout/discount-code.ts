@@ -6,7 +6,7 @@ import { type DiscountTerms, normalizeCode } from '../discounts/terms';
 import { spendCodeTry } from '../merchants/quota';
 import { sha256 } from '../platform/hash';
 import type { CheckoutContext } from './context';
-import type { Checkout } from './store';
+import { type Checkout, readCheckout } from './store';
 
 /** A code as it was typed, with its record if it has one. */
 export interface FoundCode {
@@ -68,7 +68,11 @@ export async function acceptCode(
     checkout?.discountCode === code ? undefined : spendCodeTry(context, merchant, context.caller, !isUsable),
   ]);
   if (!isUsable) throw codeUnusable();
-  for (const uses of buyerUses) checkBuyerUse(uses, ownOrders, now);
+  if (!buyerUses.every((uses) => hasUseLeft(uses, ownOrders, now))) {
+    // The hold may be that of an order which a concurrent call has added since the checkout was read.
+    const latest = await readCheckout(orders, merchant.merchantKey, checkout?.checkoutId);
+    for (const uses of buyerUses) checkBuyerUse(uses, latest?.orderIds ?? ownOrders, now);
+  }
   const { terms, uses } = discount;
   return { terms, uses, buyerUses, buyerHashes: hashes, holder: holderOf(context), ownOrders };
 }

@@ -31,7 +31,7 @@ test('racing buyers get no more links than there are uses', async () => {
 });
 
 test('a failure burns no use, and retries hold one', async () => {
-  const code = await newCode({ maxUses: 1 });
+  const code = await newCode({ maxUses: 1, oncePerBuyer: true });
   const args = await shop.argsFor(code);
   stack.payu.fail('createLink', 'http500', { times: Infinity });
   expect(await shop.ask('createPaymentLink', args)).toMatchObject({ errorCode: 'PAYU_API_ERROR' });
