@@ -114,7 +114,7 @@ test('the stores keep their logical ids, since a new id would replace one with a
 test("indexes hold keys only, and no table is encrypted under the buyers' key", () => {
   const tables = propertiesOf(prod, 'DynamoDB::Table');
   const indexes = tables.flatMap(({ GlobalSecondaryIndexes = [] }) => GlobalSecondaryIndexes);
-  expect(indexes.map(({ Projection }) => Projection.ProjectionType)).toEqual(Array(3).fill('KEYS_ONLY'));
+  expect(indexes.map(({ Projection }) => Projection.ProjectionType)).toEqual(Array(4).fill('KEYS_ONLY'));
   expect(JSON.stringify(tables)).not.toContain('buyerKey');
 });
 

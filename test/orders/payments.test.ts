@@ -86,6 +86,7 @@ describe('attempts', () => {
 
   test('refunds in the dashboard are announced, with or without their webhook', async () => {
     const { payuId } = await pay();
+    await stack.idle();
     await payu.refund(payuId, { amount: 5000 });
     expect(await shopper.status(order)).toMatchObject({ status: 'paid', refundedAmount: 5000 });
     await stack.idle();
