@@ -51,6 +51,7 @@ const PROVOKE = {
     return linkAt();
   },
   INVOICE_NOT_FOUND: () => call('verifyPayment', { invoiceNumber: 'AAAAAAAAAAAAAAAA' }),
+  DISCOUNT_INVALID: () => call('quoteCart', { items: TEA, discountCode: 'NOSUCHCODE' }),
   ORDER_NOT_ALLOWED: async () =>
     (await newShopper(stack, { orderRules: { minimumOrder: 50000 } })).client.call('quoteCart', {
       items: TEA,
