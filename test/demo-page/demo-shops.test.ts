@@ -54,7 +54,7 @@ test.each([
 
 test('every product, variant and shop has a picture on this stack, and an unknown name has none', async () => {
   const products = [...(await list('demo')), ...(await list('demo2'))];
-  const logos = (await stack.scan('merchants')).map(({ merchant }) => merchant.logoUrl);
+  const logos = (await stack.scan('merchants')).map(({ merchant }) => JSON.parse(merchant).logoUrl);
   const pictures = products.flatMap(({ imageUrl, variants }) => [
     imageUrl,
     ...variants.flatMap((variant) => variant.imageUrl ?? []),
