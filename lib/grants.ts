@@ -26,7 +26,8 @@ export type Grant =
   | { objects: string; actions: ObjectAction[] }
   | { bucket: 'catalog'; actions: ['ListBucket'] }
   | { secrets: SecretKind; actions: SecretAction[] }
-  | { key: 'buyers'; actions: ('GenerateDataKey' | 'Decrypt')[] }
+  /** One KMS key serves both, under different encryption contexts. */
+  | { key: 'buyers' | 'invoices'; actions: ('GenerateDataKey' | 'Decrypt')[] }
   | { function: FunctionName; actions: ['InvokeFunction'] }
   /** The stage's `catalogRoleArns`. */
   | { roles: 'catalog'; actions: ['AssumeRole'] };
@@ -81,6 +82,8 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     ...ORDER_CHECKS,
     { table: 'buyers', actions: ['GetItem', 'PutItem', 'DeleteItem'] },
     { key: 'buyers', actions: ['Decrypt'] },
+    { table: 'invoices', actions: ['GetItem', 'PutItem', 'UpdateItem'] },
+    { key: 'invoices', actions: ['GenerateDataKey'] },
     { table: 'products', actions: ['BatchGetItem'] },
     UPDATE_STOCK,
     UPDATE_CODE_USES,
@@ -133,6 +136,8 @@ export const OPERATOR_GRANTS: Grant[] = [
   { table: 'orders', index: ORDERS_BY_PAYMENT_INDEX, actions: ['Query'] },
   { table: 'buyers', actions: MANAGE_ITEMS },
   { key: 'buyers', actions: ['GenerateDataKey', 'Decrypt'] },
+  { table: 'invoices', actions: ['GetItem', 'Query', 'BatchWriteItem'] },
+  { key: 'invoices', actions: ['Decrypt'] },
   { objects: 'uploads/*', actions: ['PutObject', 'AbortMultipartUpload'] },
   { objects: '*', actions: ['DeleteObject'] },
   { bucket: 'catalog', actions: ['ListBucket'] },

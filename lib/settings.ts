@@ -53,6 +53,7 @@ export function settingsOf(
     PRODUCTS_TABLE: tables.products.tableName,
     ORDERS_TABLE: tables.orders.tableName,
     BUYERS_TABLE: tables.buyers.tableName,
+    INVOICES_TABLE: tables.invoices.tableName,
     ORDER_QUEUE_URL: queues.orders.jobs.queueUrl,
     CATALOG_QUEUE_URL: queues.catalog.jobs.queueUrl,
   };

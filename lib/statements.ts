@@ -22,13 +22,13 @@ export interface Arns {
   catalogRoles: string[];
 }
 
-const CONTEXT_KEYS = ['merchantKey', 'buyerRef'];
+const CONTEXT_KEYS = { buyers: ['merchantKey', 'buyerRef'], invoices: ['merchantKey', 'invoiceNumber'] };
 
-/** Both keys and no others. `ForAllValues` alone would pass a call that has no context at all. */
-const BUYER_CONTEXT: Statement['Condition'] = {
-  'ForAllValues:StringEquals': { 'kms:EncryptionContextKeys': CONTEXT_KEYS },
-  Null: Object.fromEntries(CONTEXT_KEYS.map((key) => [`kms:EncryptionContext:${key}`, 'false'])),
-};
+/** These keys and no others. `ForAllValues` alone would pass a call that has no context at all. */
+const hasContext = (keys: string[]): Statement['Condition'] => ({
+  'ForAllValues:StringEquals': { 'kms:EncryptionContextKeys': keys },
+  Null: Object.fromEntries(keys.map((key) => [`kms:EncryptionContext:${key}`, 'false'])),
+});
 
 function toStatement(grant: Grant, arns: Arns): Statement {
   const allow = (
@@ -54,7 +54,7 @@ function toStatement(grant: Grant, arns: Arns): Statement {
   if ('bucket' in grant) return allow('s3', arns.bucket);
   // The wildcard stands for the merchant's key and for the random suffix that ends a secret's ARN.
   if ('secrets' in grant) return allow('secretsmanager', `${arns.secretPrefix}/${grant.secrets}/*`);
-  if ('key' in grant) return allow('kms', arns.buyerKey, BUYER_CONTEXT);
+  if ('key' in grant) return allow('kms', arns.buyerKey, hasContext(CONTEXT_KEYS[grant.key]));
   if ('function' in grant) return allow('lambda', arns.function(grant.function));
   return allow('sts', arns.catalogRoles, { StringLike: { 'sts:ExternalId': 'chatshop-*' } });
 }

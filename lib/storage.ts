@@ -11,7 +11,7 @@ import type { Stage } from './stage-config';
 export interface Storage {
   tables: Record<TableName, Table>;
   bucket: Bucket;
-  /** Encrypts only the buyer records' data keys. No table uses it, so access to a table gives no access to it. */
+  /** Encrypts only the data keys of buyer records and invoices. No table uses it, so access to a table gives no access to it. */
   buyerKey: Key;
 }
 

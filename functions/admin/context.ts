@@ -1,4 +1,5 @@
 import type { BuyerStore } from '../buyers/store';
+import type { InvoiceStore } from '../invoices/store';
 import type { Merchant } from '../merchants/merchant';
 import type { OrderDeps } from '../orders/deps';
 import type { Runtime } from '../platform/runtime';
@@ -11,7 +12,7 @@ export interface Actor {
 }
 
 /** For work on the whole deployment, such as adding a merchant. */
-export interface DeploymentContext extends OrderDeps, BuyerStore {
+export interface DeploymentContext extends OrderDeps, BuyerStore, InvoiceStore {
   runtime: Runtime;
   actor: Actor;
 }

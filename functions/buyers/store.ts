@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { DeleteCommand } from '@aws-sdk/lib-dynamodb';
+import type { Sealed } from '../platform/cipher';
 import { DAY, epochSeconds, MINUTE } from '../platform/clock';
 import { type Due, dueAttributes } from '../platform/due';
 import { upgradeOnRead } from '../platform/stored-format';
 import { conditionHeld, getItem, type Table } from '../platform/table';
 import { changeItem, sameVersionAs, type Versioned } from '../platform/versioned';
-import type { BuyerCipher, SealedDetails } from './cipher';
+import type { BuyerCipher } from './cipher';
 import type { BuyerDetails } from './details';
 
 export const REF_LIFE_MS = 30 * MINUTE;
@@ -23,7 +24,7 @@ export interface BuyerRecord extends Versioned, Due {
   sessionHash?: string;
   /** Absent from refs stored before there were checkouts. */
   checkoutId?: string;
-  details?: SealedDetails;
+  details?: Sealed;
   /** Of the conversation that submitted the details. */
   filledIn?: string;
   /** Other details were submitted, under a new ref. */

@@ -1,8 +1,8 @@
-import type { SealedDetails } from '../buyers/cipher';
 import type { BuyerDetails } from '../buyers/details';
 import { type BuyerRecord, isUsable } from '../buyers/store';
 import type { Order } from '../orders/order';
 import { readOrder } from '../orders/store';
+import type { Sealed } from '../platform/cipher';
 import { ShopError } from '../platform/errors';
 import type { CheckoutContext } from './context';
 import { type Checkout, checkoutOfRef } from './store';
@@ -26,7 +26,7 @@ export const alreadyPaid = (context: CheckoutContext): ShopError =>
   );
 
 export interface FilledRecord extends BuyerRecord {
-  details: SealedDetails;
+  details: Sealed;
 }
 
 export interface OpenRef {

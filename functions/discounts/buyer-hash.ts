@@ -1,5 +1,6 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import type { BuyerCipher, SealedDetails } from '../buyers/cipher';
+import type { BuyerCipher } from '../buyers/cipher';
+import type { Sealed } from '../platform/cipher';
 import type { BuyerDetails } from '../buyers/details';
 import type { Discount } from './store';
 
@@ -10,7 +11,7 @@ const ownerOf = (merchantKey: string, code: string): { merchantKey: string; buye
   buyerRef: `discount ${code}`,
 });
 
-export function newBuyerKey(cipher: BuyerCipher, merchantKey: string, code: string): Promise<SealedDetails> {
+export function newBuyerKey(cipher: BuyerCipher, merchantKey: string, code: string): Promise<Sealed> {
   return cipher.seal(ownerOf(merchantKey, code), randomBytes(32).toString('hex'));
 }
 

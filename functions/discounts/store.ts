@@ -1,5 +1,5 @@
 import { paginateQuery, UpdateCommand } from '@aws-sdk/lib-dynamodb';
-import type { SealedDetails } from '../buyers/cipher';
+import type { Sealed } from '../platform/cipher';
 import type { Merchant } from '../merchants/merchant';
 import type { Clock } from '../platform/clock';
 import { sum } from '../platform/collections';
@@ -31,7 +31,7 @@ interface DiscountItem {
   createdAt: number;
   endedAt?: number;
   /** The key of this code's buyer hashes, encrypted. It never changes. */
-  buyerKey?: SealedDetails;
+  buyerKey?: Sealed;
 }
 
 export interface Discount extends DiscountItem {
@@ -91,7 +91,7 @@ export function writeDiscount(
   { orders, clock }: DiscountDeps,
   { merchantKey, currency }: Pick<Merchant, 'merchantKey' | 'currency'>,
   terms: DiscountTerms,
-  buyerKey?: SealedDetails,
+  buyerKey?: Sealed,
 ): Promise<boolean> {
   const keepKey = buyerKey ? ', buyerKey = if_not_exists(buyerKey, :buyerKey)' : '';
   const update = new UpdateCommand({

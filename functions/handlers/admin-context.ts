@@ -1,5 +1,6 @@
 import type { Actor, DeploymentContext } from '../admin/context';
 import { createBuyerCipher } from '../buyers/cipher';
+import { openInvoiceStore } from '../invoices/store';
 import { createLog } from '../platform/log';
 import type { Runtime } from '../platform/runtime';
 import { openTable } from '../platform/table';
@@ -8,6 +9,7 @@ import { orderServices } from './wiring';
 export function createDeploymentContext(runtime: Runtime, actor: Actor): DeploymentContext {
   return {
     ...orderServices(runtime),
+    ...openInvoiceStore(runtime),
     runtime,
     actor,
     buyers: openTable(runtime, 'buyers'),

@@ -1,4 +1,5 @@
 import { createBuyerCipher } from '../buyers/cipher';
+import { openInvoiceStore } from '../invoices/store';
 import { runOrderJob } from '../jobs/order-worker';
 import type { OrderJob } from '../orders/deps';
 import { createMerchantNetworks } from '../platform/merchant-network';
@@ -10,6 +11,7 @@ import { orderServices } from './wiring';
 export function createHandler(runtime: Runtime): QueueHandler {
   const services = {
     ...orderServices(runtime),
+    ...openInvoiceStore(runtime),
     buyers: openTable(runtime, 'buyers'),
     products: openTable(runtime, 'products'),
     cipher: createBuyerCipher(runtime),

@@ -125,3 +125,38 @@ export async function recordReceipt(
     return { result: true, change: { ...change, absent: [id] } };
   });
 }
+
+/**
+ * Stops subtracting refunded units. They are stored as a negative sale with the sale's own times, so the two lapse
+ * together, and stock never exceeds the source's count. Safe to repeat.
+ */
+export async function recordReturn(
+  deps: InventoryDeps,
+  { merchantKey, invoiceNumber, paidAt }: Sale,
+  {
+    id,
+    items,
+    receivedAt,
+    isStored,
+  }: { id: string; items: SoldItem[]; receivedAt?: number; isStored: boolean },
+): Promise<void> {
+  const stock = await readStock(
+    deps,
+    merchantKey,
+    items.map(({ productId }) => productId),
+  );
+  const lines = stockLinesOf(items, stock).map((line) => ({ ...line, units: -line.units }));
+  const returned = { merchantKey, invoiceNumber: `${invoiceNumber} ${id}`, paidAt };
+  const idsOf = (name: string): [string, string] => [entryId('sale', name), entryId('received', name)];
+  const ownIds = idsOf(returned.invoiceNumber);
+
+  await updateEach(deps, merchantKey, stock, isStored ? [] : lines, ({ entries }, { units }) => {
+    const wasSold =
+      idsOf(invoiceNumber).some((each) => entries.has(each)) ||
+      [...entries].some(([other, { soldAt = 0 }]) => other.startsWith('sum:') && paidAt <= soldAt);
+    if (!wasSold || ownIds.some((each) => entries.has(each))) return { result: false };
+    const entry = { units, soldAt: paidAt, receivedAt, keepUntil: deps.clock.now() + RETRY_WINDOW_MS };
+    return { result: true, change: { put: { [ownIds[receivedAt ? 1 : 0]]: entry }, absent: ownIds } };
+  });
+  if (receivedAt !== undefined) await recordReceipt(deps, returned, lines, receivedAt);
+}

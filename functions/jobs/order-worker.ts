@@ -1,5 +1,7 @@
 import { updateStockFor } from '../checkout/order-stock';
 import type { InventoryDeps } from '../inventory/stock';
+import { issueDocuments } from '../invoices/issue';
+import type { InvoiceStore } from '../invoices/store';
 import type { Merchant } from '../merchants/merchant';
 import { type QuotaDeps, spendPayuCheck } from '../merchants/quota';
 import type { Merchants } from '../merchants/store';
@@ -16,8 +18,9 @@ import { completeCheckout } from './complete-checkout';
 import { reviewBuyerRecord } from './delete-buyer-details';
 import { deliverDueEvents } from './deliver-events';
 import type { DeliveryDeps } from './destination';
+import { restockRefunds } from './restock';
 
-export interface WorkerDeps extends DeliveryDeps, QuotaDeps, InventoryDeps {
+export interface WorkerDeps extends DeliveryDeps, QuotaDeps, InventoryDeps, InvoiceStore {
   merchants: Merchants;
 }
 
@@ -58,7 +61,10 @@ export async function runOrderJob(worker: WorkerDeps, job: OrderJob): Promise<vo
 
   // What needs nothing from PayU comes first, so that PayU being down delays no delivery.
   let order = await completeCheckout(deps, seen);
+  // Before the events, which carry the documents' numbers.
+  order = await issueDocuments(deps, merchant, order);
   order = await deliverDueEvents(deps, merchant, order);
+  order = await restockRefunds(deps, order);
   order = await updateStockFor(deps, order);
   order = await remindIfUncollected(deps, order);
 

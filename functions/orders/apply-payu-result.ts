@@ -52,27 +52,25 @@ export function expiredIfDue(order: Order, now: number, confirmed: boolean): Ord
   return now >= order.expiresAt + grace ? move(order, 'lapsed', now) : order;
 }
 
-function withRefund(order: Order, found: PayuRefund): Order {
-  const known = order.refunds.find(({ requestId, token }) =>
+function withRefund(before: Order, found: PayuRefund, now: number): Order {
+  const known = before.refunds.find(({ requestId, token }) =>
     requestId ? requestId === found.requestId : token === found.token,
   );
-  if (!known) return { ...order, refunds: [...order.refunds, found] };
-  if (known.state === 'succeeded') return order;
-  return {
-    ...order,
-    refunds: order.refunds.map((refund) => (refund === known ? { ...known, ...found } : refund)),
-  };
+  if (known?.state === 'succeeded') return before;
+  const refund = { ...known, ...found, ...(found.state === 'succeeded' && { succeededAt: now }) };
+  const refunds = known
+    ? before.refunds.map((each) => (each === known ? refund : each))
+    : [...before.refunds, refund];
+  const order = { ...before, refunds };
+
+  const refundedAmount = refundedOfTotal(order, ['succeeded']);
+  if (order.state !== 'paid' || refundedAmount <= order.refundedAmount) return order;
+  const credit = { at: now, amount: refundedAmount - order.refundedAmount, requestId: found.requestId };
+  return { ...order, refundedAmount, credits: [...(order.credits ?? []), credit] };
 }
 
 export function withRefunds(before: Order, found: PayuRefund[], now: number): Order {
-  const order = found.reduce(withRefund, before);
-  if (order.state !== 'paid') return order;
-
-  const refundedAmount = refundedOfTotal(order, ['succeeded']);
-  if (refundedAmount <= order.refundedAmount) return order;
-  return move(
-    { ...order, refundedAmount },
-    refundedAmount === order.bill.total ? 'fully_refunded' : 'partly_refunded',
-    now,
-  );
+  const order = found.reduce((each, refund) => withRefund(each, refund, now), before);
+  if (order.refundedAmount === before.refundedAmount) return order;
+  return move(order, order.refundedAmount === order.bill.total ? 'fully_refunded' : 'partly_refunded', now);
 }

@@ -1,7 +1,25 @@
 import type { BuyerDetails } from '../buyers/details';
 import { isoTime } from '../platform/clock';
 import type { Bill } from '../pricing/bill';
-import { type AttentionReason, type LinkStatus, type Order, type OrderEvent, refundedOfTotal } from './order';
+import {
+  type AttentionReason,
+  creditsOf,
+  type LinkStatus,
+  type Order,
+  type OrderEvent,
+  refundedOfTotal,
+} from './order';
+
+/** A refund that gave back part or all of the order's total. */
+export interface CreditData {
+  amount: number;
+  refundedAt: string;
+  creditNoteNumber?: string;
+  /** `line` counts the order's lines from 1. */
+  lines?: { line: number; quantity: number }[];
+  reason?: string;
+  restock: boolean;
+}
 
 /** An order as the merchant receives it, in an event or an export. */
 export interface OrderData extends Omit<Bill, 'total'> {
@@ -18,6 +36,8 @@ export interface OrderData extends Omit<Bill, 'total'> {
   pendingRefundAmount: number;
   createdAt: string;
   paidAt: string | null;
+  taxInvoiceNumber?: string;
+  credits?: CreditData[];
   /** Null once the details are deleted. */
   buyer: BuyerDetails | null;
 }
@@ -37,6 +57,17 @@ export interface EventBody {
   data: OrderData & EventFacts;
 }
 
+function creditData(order: Order): CreditData[] {
+  return creditsOf(order).map(({ amount, at, creditNoteNumber, lines, reason, restock }) => ({
+    amount,
+    refundedAt: isoTime(at),
+    creditNoteNumber,
+    lines: lines?.map(({ index, quantity }) => ({ line: index + 1, quantity })),
+    reason,
+    restock: restock !== undefined,
+  }));
+}
+
 export function orderData(order: Order, buyer: BuyerDetails | undefined): OrderData {
   const { total, ...bill } = order.bill;
   const { state, refundedAmount } = order;
@@ -54,6 +85,8 @@ export function orderData(order: Order, buyer: BuyerDetails | undefined): OrderD
     ),
     createdAt: isoTime(order.createdAt),
     paidAt: order.paidAt === undefined ? null : isoTime(order.paidAt),
+    taxInvoiceNumber: order.taxInvoiceNumber,
+    credits: order.credits && creditData(order),
     ...bill,
     buyer: buyer ?? null,
   };

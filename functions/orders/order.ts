@@ -33,6 +33,14 @@ export interface Attempt {
   startedAt: number;
 }
 
+export interface RefundLine {
+  /** In the bill's lines. */
+  index: number;
+  quantity: number;
+  /** The line's units that other refunds had taken, which decides this one's rounding. */
+  alreadyRefunded: number;
+}
+
 export interface Refund {
   payuId: string;
   amount: number;
@@ -42,6 +50,21 @@ export interface Refund {
   requestId?: string;
   /** The operator's name for the refund, which makes a repeat of the command recognisable. */
   reference?: string;
+  lines?: RefundLine[];
+  reason?: string;
+  /** `awaiting_receipt`: the units are back on sale, and the merchant has yet to get the order. */
+  restock?: 'wanted' | 'awaiting_receipt' | 'done';
+  /** When it was first seen to have succeeded. 1.0.0 did not store this. */
+  succeededAt?: number;
+}
+
+/** What one refund gave back of the order's total. Returning a second or wrong-amount payment makes no credit. */
+export interface Credit {
+  at: number;
+  amount: number;
+  /** The refund's. */
+  requestId: string;
+  creditNoteNumber?: string;
 }
 
 export type DestinationName = 'alarm' | 'webhook' | 'export';
@@ -105,6 +128,9 @@ export interface Order extends Versioned, Due {
   refSpent?: true;
   refunds: Refund[];
   refundedAmount: number;
+  /** Oldest first. Refunds that 1.0.0 recorded have none. */
+  credits?: Credit[];
+  taxInvoiceNumber?: string;
 
   /** Until they are released or sold. It has no lines if only a use of the code is held. */
   holds?: Holds;
@@ -170,6 +196,34 @@ export function refundedOfTotal(order: Order, states: Refund['state'][]): number
   const payments = captures(order).filter(({ amount }) => amount === total);
   const kept = sum(payments.map(({ payuId }) => Math.max(0, total - refundedOf(order, payuId, states))));
   return payments.length === 0 ? 0 : Math.max(0, total - kept);
+}
+
+/** Each credit, with what its refund said. */
+export function creditsOf({
+  credits = [],
+  refunds,
+}: Order): (Credit & Pick<Refund, 'lines' | 'reason' | 'restock'>)[] {
+  return credits.map((credit) => {
+    const { lines, reason, restock } = refunds.find(({ requestId }) => requestId === credit.requestId) ?? {};
+    return { ...credit, lines, reason, restock };
+  });
+}
+
+/** Whether chatshop issues this order's invoice and credit notes, once it is paid. */
+export function isInvoiced({ bill: { gst } }: Order): boolean {
+  return gst !== undefined && gst.document !== 'none';
+}
+
+/** Since when the order has lacked its invoice or a credit note, if it does. */
+export function documentDueAt(order: Order): number | undefined {
+  if (!isInvoiced(order)) return undefined;
+  if (!order.taxInvoiceNumber) return order.paidAt;
+  return order.credits?.find(({ creditNoteNumber }) => !creditNoteNumber)?.at;
+}
+
+export function restockDueAt(order: Order, { restock, succeededAt }: Refund): number | undefined {
+  if (restock === 'wanted') return succeededAt;
+  return restock === 'awaiting_receipt' ? collectedAt(order) : undefined;
 }
 
 /** Whether the merchant has yet to get this event, by its webhook or in an export. */

@@ -1,23 +1,33 @@
 import { requestRefund } from '../payu/refunds';
 import { HOUR } from '../platform/clock';
+import { sum } from '../platform/collections';
 import { InputError } from '../platform/errors';
 import { sha256 } from '../platform/hash';
 import { formatMoney } from '../platform/money';
+import { refundOfLine } from '../pricing/line-amounts';
 import { payuSession, type OrderDeps } from './deps';
-import { type Attempt, captures, type Order, type Refund, refundedOf } from './order';
+import { type Attempt, captures, type Order, type Refund, refundedOf, type RefundLine } from './order';
+import { chooseLines, type LineRequest, refundedUnits, unrefundedLines } from './refund-lines';
 import { withCheckDueBy } from './schedule';
 import { settleOrder } from './settle';
 import { changeOrder } from './store';
 
 const MAX_TOKEN_LENGTH = 23;
+const MAX_REASON_LENGTH = 200;
 
 export interface RefundRequest {
   /** Defaults to all that is left of the payment. */
   amount?: number;
   /** Needed only where the order has more than one capture. */
   payuId?: string;
-  /** Tells a second refund of the same amount from a repeat of the first. */
+  /** In place of an amount. Each returns its shares of discount, delivery and tax. */
+  lines?: LineRequest[];
+  /** Tells a second refund of the same amount or lines from a repeat of the first. */
   reference?: string;
+  /** Printed on the credit note. */
+  reason?: string;
+  /** Puts the lines, or all that is left of the order, back on sale once the refund succeeds. */
+  restock?: boolean;
 }
 
 export interface RefundPlan {
@@ -37,12 +47,46 @@ function captureToRefund(order: Order, payuId: string | undefined): Attempt {
   );
 }
 
+function checkRequest({ amount, lines, restock, reason = '' }: RefundRequest): void {
+  if (amount !== undefined && lines) throw new InputError('Give --amount or --line, not both.');
+  if (amount !== undefined && restock)
+    throw new InputError('An amount names no units to restock, so give --line in place of --amount.');
+  if (reason.length > MAX_REASON_LENGTH)
+    throw new InputError(`The reason can have at most ${MAX_REASON_LENGTH} characters.`);
+}
+
+/** Goods come back only against the one payment that the order keeps. */
+function linesToRefund(
+  order: Order,
+  capture: Attempt,
+  { lines, restock }: RefundRequest,
+): RefundLine[] | undefined {
+  if (!lines && !restock) return undefined;
+  const { total } = order.bill;
+  if (capture.amount !== total)
+    throw new InputError(
+      `Payment ${capture.payuId} did not pay for the order, so refund it with no --line or --restock.`,
+    );
+  const extra = captures(order).find(
+    (other) =>
+      other !== capture && other.amount === total && refundedOf(order, other.payuId, ['succeeded']) < total,
+  );
+  if (extra)
+    throw new InputError(
+      `The order was paid twice. First refund payment ${extra.payuId} in full, with no --line or --restock.`,
+    );
+  return lines ? chooseLines(order, lines) : unrefundedLines(order);
+}
+
 /** Works out the refund from an order that has just been settled, so that dashboard refunds are counted. */
 export function planRefund(order: Order, request: RefundRequest): RefundPlan {
-  const { payuId, amount: captured = 0 } = captureToRefund(order, request.payuId);
+  checkRequest(request);
+  const capture = captureToRefund(order, request.payuId);
+  const { payuId, amount: captured = 0 } = capture;
+  const named = request.lines?.map(({ line, quantity = 'all' }) => `${line}:${quantity}`).sort();
   // The same request gives the same token, which PayU takes once. Only a failure frees the next one.
   const tokenFor = (round: number): string =>
-    sha256(JSON.stringify([order.pk, payuId, request.amount, request.reference, round])).slice(
+    sha256(JSON.stringify([order.pk, payuId, named ?? request.amount, request.reference, round])).slice(
       0,
       MAX_TOKEN_LENGTH,
     );
@@ -63,17 +107,33 @@ export function planRefund(order: Order, request: RefundRequest): RefundPlan {
     );
   }
   const left = captured - refundedOf(order, payuId, ['pending', 'succeeded']);
-  const amount = request.amount ?? left;
   if (left <= 0)
     throw new InputError(`Payment ${payuId} is already refunded in full, or its refunds are under way.`);
+  const lines = linesToRefund(order, capture, request);
+  const ofLines =
+    named && lines && sum(lines.map((line) => refundOfLine(order.bill, line.index, line).amount));
+  // An earlier refund by amount may have left less than the lines cost.
+  const amount = request.amount ?? Math.min(ofLines ?? left, left);
+  if (amount === 0) throw new InputError('Those lines cost nothing, so there is nothing to refund.');
   if (amount > left)
     throw new InputError(
       `Only ${formatMoney(left, order.bill.currency)} of payment ${payuId} is left to refund.`,
     );
+  const { reference, reason } = request;
+  const restock = request.restock ? 'wanted' : undefined;
   return {
-    refund: { payuId, amount, token, state: 'requested', reference: request.reference },
+    refund: { payuId, amount, token, state: 'requested', reference, lines, reason, restock },
     isRepeat: false,
   };
+}
+
+function withRefundRequested(order: Order, refund: Refund, now: number): Order | undefined {
+  if (order.refunds.some(({ token }) => token === refund.token)) return undefined;
+  if (refund.lines?.some(({ index, alreadyRefunded }) => refundedUnits(order, index) !== alreadyRefunded))
+    throw new InputError(
+      'Another refund of these lines was made meanwhile, so this one was not. Look at the order again.',
+    );
+  return withCheckDueBy({ ...order, refunds: [...order.refunds, refund] }, now + HOUR);
 }
 
 /** Records the refund, asks PayU for it, and returns the order as PayU then reports it. */
@@ -81,9 +141,7 @@ export async function carryOutRefund(deps: OrderDeps, seen: Order, { refund }: R
   if (refund.state !== 'requested') return seen;
   const isThisRefund = ({ token }: Refund): boolean => token === refund.token;
   const { order } = await changeOrder(deps.orders, seen, (current) =>
-    current.refunds.some(isThisRefund)
-      ? undefined
-      : withCheckDueBy({ ...current, refunds: [...current.refunds, refund] }, deps.clock.now() + HOUR),
+    withRefundRequested(current, refund, deps.clock.now()),
   );
 
   const { refusal } = await requestRefund(payuSession(deps, order), {

@@ -1,5 +1,13 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../platform/clock';
-import { collectedAt, hasUnsettledAttempt, isOpen, isUndelivered, type Order } from './order';
+import {
+  collectedAt,
+  documentDueAt,
+  hasUnsettledAttempt,
+  isOpen,
+  isUndelivered,
+  type Order,
+  restockDueAt,
+} from './order';
 
 /** How long a closed or paid order is still checked, for late payments and refunds. */
 const WATCH_MS = 30 * DAY;
@@ -59,6 +67,8 @@ export function nextDueAt(order: Order): number | undefined {
     order.refSpent ? undefined : order.paidAt,
     order.holds && order.closedAt,
     order.sales && collectedAt(order),
+    documentDueAt(order),
+    ...order.refunds.map((refund) => restockDueAt(order, refund)),
     isUndelivered(order) ? order.remindAt : undefined,
     ...order.events.flatMap(({ at, routed, deliveries }) =>
       routed ? Object.values(deliveries).map(({ nextAt }) => nextAt) : at,

@@ -22,6 +22,7 @@ export type Setting =
   | 'PRODUCTS_TABLE'
   | 'ORDERS_TABLE'
   | 'BUYERS_TABLE'
+  | 'INVOICES_TABLE'
   | 'ORDER_QUEUE_URL'
   | 'CATALOG_QUEUE_URL';
 
@@ -69,7 +70,7 @@ export const ORDERS_BY_PAYMENT_INDEX: IndexSpec = {
   sortKey: { name: 'paidAt', type: 'N' },
 };
 
-export type TableName = 'merchants' | 'products' | 'orders' | 'buyers';
+export type TableName = 'merchants' | 'products' | 'orders' | 'buyers' | 'invoices';
 
 /** A merchant's items have a `pk` that starts with `<merchantKey>#`. */
 export const TABLES: Record<TableName, TableSpec> = {
@@ -95,6 +96,14 @@ export const TABLES: Record<TableName, TableSpec> = {
     indexes: [DUE_INDEX],
     ttlAttribute: 'ttl',
     backedUp: false,
+  },
+  invoices: {
+    setting: 'INVOICES_TABLE',
+    partitionKey: pk,
+    sortKey: { name: 'sk', type: 'S' },
+    indexes: [],
+    ttlAttribute: 'ttl',
+    backedUp: true,
   },
 };
 
@@ -213,7 +222,14 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
   'order-worker': {
     memoryMb: 512,
     timeoutSeconds: 60,
-    settings: [...COMMON, ...ORDER_CHECKS, ...BUYER_DETAILS, 'PRODUCTS_TABLE', 'ALLOWED_PRIVATE_HOSTS'],
+    settings: [
+      ...COMMON,
+      ...ORDER_CHECKS,
+      ...BUYER_DETAILS,
+      'INVOICES_TABLE',
+      'PRODUCTS_TABLE',
+      'ALLOWED_PRIVATE_HOSTS',
+    ],
     queue: 'orders',
   },
   ingest: {

@@ -10,7 +10,7 @@ export interface Versioned {
 }
 
 /** False if an item with this key is already there. */
-export function insertItem(table: Table, item: Versioned): Promise<boolean> {
+export function insertItem(table: Table, item: { pk: string }): Promise<boolean> {
   const put = { TableName: table.name, Item: item, ConditionExpression: 'attribute_not_exists(pk)' };
   return conditionHeld(table.client.send(new PutCommand(put)));
 }

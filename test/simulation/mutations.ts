@@ -37,6 +37,11 @@ export const MUTATIONS = {
     cut: 'add?.room !== undefined',
     put: 'false',
   },
+  'last-serial-repair': {
+    file: 'functions/invoices/counter.ts',
+    cut: 'if (counter) await storeSerial(',
+    put: 'if (false) await storeSerial(',
+  },
   'paid-once-guard': {
     file: 'functions/jobs/complete-checkout.ts',
     cut: '(each.paidBy ? undefined : { ...each, paidBy: invoiceNumber })',

@@ -4,6 +4,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { DAY, MINUTE, SECOND } from '../../functions/platform/clock';
 import { codeViolations } from './discounts';
 import { finalViolations, onePayableLinkPerPurchase } from './invariants';
+import { invoiceViolations } from './invoice-invariants';
 import { COUNTED } from './merchant';
 import { createRandom } from './random';
 import { createShopper } from './shopper';
@@ -52,6 +53,7 @@ async function play(seed) {
     ...finalViolations(world, seen),
     ...stockViolations(world, seen),
     ...(await codeViolations(world, seen)),
+    ...(await invoiceViolations(world)),
     ...(hasLeft ? [] : ['A buyer is still waiting.']),
   ];
   const orders = world.aws.orders();

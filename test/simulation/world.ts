@@ -11,6 +11,7 @@ import { stageSettings } from '../../local/settings';
 import { createAws, ENDPOINT } from './aws';
 import { addCode } from './discounts';
 import { FAULTS } from './faults';
+import { YEAR_END } from './invoice-invariants';
 import { createLambda } from './lambda';
 import { createMerchant } from './merchant';
 import { createTimeline } from './timeline';
@@ -18,6 +19,10 @@ import { createTimeline } from './timeline';
 export const RETENTION_DAYS = 4;
 const WEBHOOK_URL = `${ENDPOINT}/merchant`;
 const CREDENTIALS = { clientId: 'client', clientSecret: 'client-secret', salt: 'salt' };
+const GST_SELLER = {
+  gst: { gstin: '29AAAAA0000A1ZY', legalName: 'Shop', address: '1 Test Street' },
+  tax: { defaultRatePercent: 5 },
+};
 const VISIBILITY_MS = 6 * FUNCTIONS['order-worker'].timeoutSeconds * SECOND;
 /** Every run meets about this many kinds of outside call. Later kinds are rare, so are struck far more readily. */
 const COMMON_SITES = 25;
@@ -36,6 +41,7 @@ const env = {
 
 async function openShop(aws, world) {
   const runtime = { env, aws: aws.clientOptions(({ run }) => run()), clock: systemClock };
+  world.runtime = runtime;
   await createMissingTables(runtime.aws);
   const merchant = parseMerchant({
     merchantKey: 'shop',
@@ -44,6 +50,7 @@ async function openShop(aws, world) {
     privacyPolicyUrl: 'https://shop.example/privacy',
     payu: { environment: 'sandbox', merchantId: '1' },
     catalog: { source: { kind: 'feed', channel: 'push' } },
+    ...(world.hasGst && GST_SELLER),
     handoff: { webhookUrl: WEBHOOK_URL, retentionDays: RETENTION_DAYS },
     quotas: world.random.chance(0.3) ? { addressHolds: 2, addressCodePercent: 50 } : undefined,
   });
@@ -69,12 +76,15 @@ function httpEvent(method, target, headers, body) {
 
 /** One merchant's deployment, PayU and the merchant's server, under the weather that the seed draws. */
 export async function createWorld(random, { onFault, onCall }) {
-  const start = Date.UTC(2027, 0, 4) + random.between(0, DAY);
+  const hasGst = random.chance(0.5);
+  // The financial year ends while buyers are paying, or before their late payments and refunds.
+  const start = YEAR_END - random.between(0, hasGst ? random.pick([MINUTE, 5 * MINUTE, DAY]) : DAY);
   const timeline = createTimeline(start);
   const faultRate = random.pick([0, 0.01, 0.03, 0.03, 0.08, 0.08, 0.15]);
   const world = {
     timeline,
     random,
+    hasGst,
     isCalm: faultRate === 0,
     /** The merchant's server is down until then. */
     outageEndsAt: start + random.pick([0, 0, 0, 0, 0, 10 * MINUTE, 5 * HOUR, 2 * DAY]),

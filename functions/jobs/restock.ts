@@ -1,0 +1,33 @@
+import { recordReturn } from '../inventory/sales';
+import type { InventoryDeps } from '../inventory/stock';
+import type { OrderDeps } from '../orders/deps';
+import { collectedAt, type Order, type Refund, restockDueAt } from '../orders/order';
+import { changeOrder } from '../orders/store';
+
+/** Puts the units of each refund that asked for it back on sale. Safe to repeat. */
+export async function restockRefunds(deps: OrderDeps & InventoryDeps, seen: Order): Promise<Order> {
+  const { paidAt, bill } = seen;
+  if (paidAt === undefined) return seen;
+  const receivedAt = collectedAt(seen);
+  const restock = receivedAt === undefined ? 'awaiting_receipt' : 'done';
+  let order = seen;
+  for (const { token = '', lines = [], restock: step } of seen.refunds.filter((refund) =>
+    restockDueAt(seen, refund),
+  )) {
+    const items = lines.flatMap(({ index, quantity }) => {
+      const line = bill.lines[index];
+      return line ? { ...line, quantity } : [];
+    });
+    await recordReturn(
+      deps,
+      { ...seen, paidAt },
+      { id: token, items, receivedAt, isStored: step !== 'wanted' },
+    );
+    const noted = (refund: Refund): Refund => (refund.token === token ? { ...refund, restock } : refund);
+    ({ order } = await changeOrder(deps.orders, order, (each) => ({
+      ...each,
+      refunds: each.refunds.map(noted),
+    })));
+  }
+  return order;
+}
