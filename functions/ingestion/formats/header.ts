@@ -15,6 +15,7 @@ import { woocommerceCsv } from './exports/woocommerce-csv';
 import { MAX_COLUMNS } from './limits';
 import { plainTable } from './plain-table';
 import type { FeedRules, Table } from './table';
+import { withTaxNote } from './tax-included';
 
 /** How far down a header may be, below titles and notes. */
 export const HEADER_SEARCH_ROWS = 50;
@@ -49,7 +50,12 @@ export function findHeader(rows: readonly (readonly unknown[])[], rules: FeedRul
     const table = names.filter(Boolean).length < 2 ? undefined : recognise(names, rules);
     if (!table) continue;
     const below = rows.slice(index + 1, HEADER_SEARCH_ROWS * 2);
-    return { ...table, index, names, report: columnReport(table.format, names, table.places, below, rules) };
+    return {
+      ...withTaxNote(table, rows.slice(0, index)),
+      index,
+      names,
+      report: columnReport(table.format, names, table.places, below, rules),
+    };
   }
   return undefined;
 }

@@ -20,7 +20,7 @@ function saleDateNames(edges: string): string {
 /** What the shopper pays, after any discount. */
 const SELLING_PRICES =
   'selling price,your selling price,sell price,selling rate,sale rate,sales rate,sp,our price,final price,' +
-  'calculated price,current price';
+  'calculated price,current price,बिक्री मूल्य,विक्रय मूल्य';
 /** What a discount is taken from. */
 const LIST_PRICES =
   'regular price,normal price,retail price,base price,list price,original price,mrp,default mrp,maximum retail price';
@@ -34,7 +34,7 @@ const EVERYDAY_NAMES = {
     'uuid,asin,isbn,barcode,ean,upc,gtin,handle,slug,serial,serial no,serial number,s no,sr no,sl no',
   name:
     'product name,product title,item name,name,title,item title,product,item,display name,post title,variant name,particulars,' +
-    'dish,dish name,book title,produktname,artikelname,bezeichnung,nom,nombre,nome,naam,producto,produit,नाम',
+    'dish,dish name,book title,produktname,artikelname,bezeichnung,nom,nombre,nome,naam,producto,produit,नाम,उत्पाद,उत्पाद का नाम,वस्तु,वस्तु का नाम,सामान',
   sku: 'sku,sku id,sku code,product sku,item sku,seller sku,seller sku id,variant sku',
   price:
     `${SELLING_PRICES},price,prices,product price,item price,variant price,sales price,standard price,unit price,rate,rates,unit rate,` +
@@ -52,13 +52,13 @@ const EVERYDAY_NAMES = {
   salePeriod: 'sale price effective date',
   currency: 'currency,currency code,price currency,currency id,währung,devise,moneda',
   inStock:
-    'in stock,is in stock,availability,stock status,availability status,available,is available,available for sale',
+    'in stock,is in stock,availability,stock status,availability status,available,is available,available for sale,उपलब्ध,उपलब्धता',
   outOfStock: 'out of stock,is out of stock,sold out,is sold out',
   stockQuantity:
     'stock quantity,stock,stock qty,stock level,stock count,current stock,inventory,inventory quantity,' +
     'inventory count,quantity in stock,qty in stock,units in stock,count in stock,available quantity,available qty,' +
     'quantity available,available stock,on hand,stock on hand,quantity on hand,' +
-    'current stock quantity,system stock count,closing stock,quantity,qty,quantity to sell on facebook,bestand,lagerbestand',
+    'current stock quantity,system stock count,closing stock,quantity,qty,quantity to sell on facebook,bestand,lagerbestand,soh,qoh,स्टॉक,मात्रा',
   tracksStock: 'track inventory,track stock,track quantity,manage stock,inventory tracking',
   backorders:
     'backorders,allow backorders,backorders allowed,continue selling when out of stock,preorder enabled',
@@ -67,7 +67,7 @@ const EVERYDAY_NAMES = {
     'image urls,media,image 1,image url 1,photo,photo url,picture,picture url,img,img url,thumbnail,bild,imagen',
   published:
     'published,is published,active,is active,enabled,is enabled,visible,is visible,product visible,visibility,' +
-    'status,product status,item status,post status,listing status',
+    'status,product status,item status,post status,listing status,state',
   hidden:
     'hidden,is hidden,hide,disabled,is disabled,inactive,is inactive,archived,is archived,draft,is draft,discontinued,is discontinued,not for sale',
   deleted: 'deleted,is deleted,deleted at',
@@ -80,14 +80,14 @@ const EVERYDAY_NAMES = {
   subcategory: 'subcategory,subcategory name',
   unit: 'unit,pack size,unit size,pack,net quantity,net weight,packing,uom,unit pricing measure,einheit',
   taxRatePercent:
-    'tax rate percent,tax rate,tax percent,gst rate,gst percent,vat rate,intra state tax rate,inter state tax rate',
+    'tax rate percent,tax rate,tax percent,gst rate,gst percent,vat rate,intra state tax rate,inter state tax rate,rate of duty,जीएसटी,जीएसटी दर,कर दर',
   /** Half of the rate: the state's half is the same. */
-  cgst: 'cgst percent,cgst rate,cgst',
+  cgst: 'cgst percent,cgst rate,cgst,central tax rate',
   taxClass: 'tax class,tax class name,tax code,product tax code,tax category,tax name,tax group,tax rules id',
-  taxable: 'taxable,is taxable,charge tax,tax status,tax preference',
+  taxable: 'taxable,is taxable,charge tax,tax status,tax preference,gst applicable,tax applicable',
   taxIncluded:
     'inclusive of tax,inclusive of gst,tax inclusive,is tax inclusive,gst inclusive,tax included,gst included,' +
-    'price includes tax,includes tax,tax type,gst type',
+    'price includes tax,includes tax,sales price tax inclusive,tax type,gst type',
   hsn: 'hsn,hsn code,hsn sac,sac,sac code',
   weightGrams: 'weight grams,shipping weight',
   weightIn: 'weight unit',
@@ -106,6 +106,7 @@ const EVERYDAY_NAMES = {
   optionList: 'variant dict,variant options',
   sizeChoices: 'sizes,available sizes,sizes available,size options',
   colorChoices: 'colors,colours,available colors,available colours,color options,colour options',
+  flavourChoices: 'flavours,flavors,available flavours,available flavors',
   // Only a known export has these, by its own table of names.
   discountMode: '',
   discountPercent: '',
@@ -143,13 +144,23 @@ export const PLAIN_WORDINGS: Partial<Record<Field, (words: string) => boolean>> 
     ),
   stockQuantity: (words) =>
     (STOCK.test(words) && !NOT_THE_STOCK.test(words)) ||
-    /^(?:units|pieces|pcs) (?:available|left|remaining)$|^available units$/.test(words),
+    /^(?:units|pieces|pcs) (?:available|left|remaining)$|^(?:available units|(?:closing )?bal|remaining|in hand)$/.test(
+      words,
+    ) ||
+    /^(?:(?:no|number) of )?(?:items?|units|pieces|net|free) (?:in )?stock$|^stock (?:in )?units$/.test(
+      words,
+    ),
+  discount: (words) =>
+    /^(?:\S+ )?discount(?: percent| amount)?$/.test(words) &&
+    !/max|min|purchase|trade|dealer|bulk|wholesale|supplier|cash|member|staff|allow|after|before|has|is /.test(
+      words,
+    ),
   inStock: (words) =>
-    /^(?:(?:is|item|product|stock|currently) )*(?:in stock|availab\w+)(?: (?:now|status|y n|yes no))?$|^inventory status$/.test(
+    /^(?:(?:is|item|product|stock|currently) )*(?:in stock|avail|availab\w+)(?: (?:now|status|y n|yes no))?$|^inventory status$/.test(
       words,
     ),
   taxRatePercent: (words) =>
-    /^(?:(?:item|product|sales?|output|total|applicable|percent) )*(?:i?gst|vat|tax|taxes)(?: (?:tax|rates?|slab|percent|percentage|pct|per|in|applicable))*$/.test(
+    /^(?:(?:item|product|sales?|output|total|applicable|percent|integrated|rate of) )*(?:i?gst|vat|tax|taxes)(?: (?:tax|rates?|slab|percent|percentage|pct|per|in|applicable))*$/.test(
       words,
     ),
   hsn: (words) => /\bhsn\b/.test(words) && !/desc/.test(words),
@@ -161,4 +172,6 @@ export const PLAIN_WORDINGS: Partial<Record<Field, (words: string) => boolean>> 
 
 /** Flags that take a product off sale. A file may have several, so every one is read. */
 export const PUBLISHED_WORDING =
-  /^(?:(?:is|item|product) )*(?:active|enabled|visible|published?|listed|live|sellable|saleable|for sale|(?:show|display|sell|visible|published) (?:(?:in|on) )?(?:online|web|website|site|shop|store|catalog|catalogue|menu|online store))(?: (?:status|flag|y n|yes no))?$/;
+  /^(?:(?:is|item|product) )*(?:active|enabled|visible|publish(?:ed)?|listed|live|online|sellable|saleable|for sale|(?:show|display|sell|visible|available|publish(?:ed)?) (?:(?:in|on|to) )?(?:online|app|web|website|site|shop|store|catalog|catalogue|menu|online store))(?: (?:status|flag|y n|yes no|inactive|disabled))?$/;
+export const HIDDEN_WORDING =
+  /^(?:is )?(?:hide|hidden|exclude) (?:(?:from|in|on) )?(?:online|app|web|website|site|shop|store|catalog|catalogue|menu|online store|item|product)$/;

@@ -1,6 +1,7 @@
 import type { FieldMapping } from '../../merchants/config/mapping';
 import {
   FIELDS,
+  HIDDEN_WORDING,
   LIST_PRICE_KEYS,
   PLAIN_WORDINGS,
   PUBLISHED_WORDING,
@@ -16,6 +17,7 @@ import {
   laterPriceColumns,
   otherPriceColumns,
   priceColumns,
+  priceMeaningProblem,
   rivalOf,
   tieProblem,
 } from './price-columns';
@@ -33,6 +35,12 @@ export interface Columns {
   price?: ColumnName;
   /** True if the price column is an MRP or the like. */
   isListPrice?: boolean;
+  /** True unless the mapping names the price. */
+  isPriceByName?: boolean;
+  /** True if nothing shows that a discount has been taken off the price. */
+  isBeforeDiscount?: boolean;
+  /** Every column's name, blank if it is ignored or gave a field. */
+  unread: ColumnName[];
   /** Unread columns that may hold a newer price. */
   laterPrices: number[];
   /** Set when the names leave the price in doubt. */
@@ -45,6 +53,10 @@ const FALLS_BACK: Field[] = ['category', 'description', 'imageUrl', 'url', 'taxR
 const FLAGS: Field[] = ['published', 'hidden'];
 /** These may share their column with another field. */
 const IDS: Field[] = ['id', 'sku', 'barcode'];
+const FLAG_WORDINGS: Partial<Record<Field, RegExp>> = {
+  published: PUBLISHED_WORDING,
+  hidden: HIDDEN_WORDING,
+};
 const OPTION_NAME =
   /^(?:product)?(?:option|attribute|variation|customvariant)(?:(\d)(?:name|category)|name(\d))$/;
 const OPTION_VALUE =
@@ -103,6 +115,9 @@ function checkPrices(
     keepFields(found, (field) => field !== 'discount' && field !== 'discountPercent');
   if (!price) return;
   if (isByName) {
+    found.isPriceByName = true;
+    found.isBeforeDiscount = !isAfterDiscount(price, all);
+    if (!known) found.problem ??= priceMeaningProblem(price, names[all.indexOf(price)], all);
     found.isListPrice = LIST_PRICE_KEYS.has(price.priceKey);
     found.laterPrices = laterPriceColumns(price, unread);
     const rival = known ? undefined : names[rivalOf(price, unread, Boolean(sale))];
@@ -138,6 +153,7 @@ export function findColumns(
     places: {},
     optionPairs: mapping.options ? [] : optionPairs(unread),
     laterPrices: [],
+    unread,
   };
   const unreadWhere = (test: (words: string) => boolean): number[] =>
     unread.flatMap(({ bare }, index) => (bare && test(bare) ? [index] : []));
@@ -170,7 +186,8 @@ export function findColumns(
     if (field === 'salePrice' && paths.price !== undefined) continue;
     const isPrice = field === 'price' || field === 'salePrice';
     const indexes = isPrice ? priceColumns(unread, field, currency) : named(field, usualColumnKeys(field));
-    const flags = field === 'published' ? unreadWhere((words) => PUBLISHED_WORDING.test(words)) : [];
+    const wording = FLAG_WORDINGS[field];
+    const flags = wording ? unreadWhere((words) => wording.test(words)) : [];
     take(field, [...new Set([...indexes, ...flags])]);
   }
   for (const field of open()) {
@@ -179,6 +196,9 @@ export function findColumns(
     const test = PLAIN_WORDINGS[field];
     if (test) take(field, likeliest(field, unreadWhere(test), all));
   }
+  // These may hold the rate itself, as in "Tax type: GST 5%".
+  for (const at of [found.places.taxIncluded, found.places.taxable].flatMap((each) => each ?? []))
+    if (/type|applicable/.test(all[at]?.key ?? '')) unread[at] = all[at] ?? BLANK;
   checkPrices(found, all, unread, paths, currency);
   return found;
 }

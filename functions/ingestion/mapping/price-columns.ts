@@ -9,7 +9,9 @@ const SOME_PRICE = /prices?$|^(?:net|new|offer|online|web|retail|special|final|d
 const NOT_FOR_SHOPPERS =
   /cost|purchase|buy|landing|wholesale|dealer|distributor|reseller|trade|b2b|bulk|supplier|vendor|compare|strike|old|min|max|ship|delivery|total|^show|^has|^is/;
 const MAY_BE_TODAYS =
-  /^(?:new|revised|updated|latest|todays?|net|offer|online|web|website|festive|festival|diwali|special|promo|deal|discount|clearance|customer|consumer|final|sales?|selling)/;
+  /^(?:new|revised|updated|latest|todays?|net|offer|online|web|website|festive|festival|diwali|special|promo|deal|discount|clearance|customer|consumer|final|sales?|selling|retailrate)/;
+const IS_NEWER = /^(?:new|revised|updated|latest)/;
+const IN_LARGER_UNITS = /\b(?:lakhs?|lacs?|crores?|thousands?|000s?)\b/;
 const PROFIT = /profit|margin|markup/;
 
 function indexesWhere(columns: ColumnName[], test: (column: ColumnName) => boolean): number[] {
@@ -57,6 +59,21 @@ export function tieProblem(names: (string | undefined)[], field = 'price'): stri
   return `${tied} could each be the price. Name one as "${field}" in the ${settingName('mapping')}.`;
 }
 
+/** For a price column that may not hold what a shopper pays, in whole units of the currency. */
+export function priceMeaningProblem(price: ColumnName, name = '', columns: ColumnName[]): string | undefined {
+  const has = (key: string): boolean => columns.some((column) => column.key === key);
+  const remedy = `name it as "price" in the ${settingName('mapping')}`;
+  if (IN_LARGER_UNITS.test(price.words))
+    return `${quoted(name)} is in thousands or more. Write each price in full.`;
+  // As payment gateways list their items.
+  if (price.key === 'amount' && has('unitamount'))
+    return `${quoted(name)} may be in minor units. Set "priceUnit", and ${remedy}.`;
+  // Tally's stock summary.
+  if (price.key === 'rate' && has('particulars') && has('value'))
+    return `${quoted(name)} beside "Value" may be the cost of the stock. If it is the selling price, ${remedy}.`;
+  return undefined;
+}
+
 /** A column that is as likely as `price` to be what the shopper pays, or -1. */
 export function rivalOf(price: ColumnName, columns: ColumnName[], hasSale: boolean): number {
   const isList = ({ priceKey }: ColumnName): boolean => LIST_PRICE_KEYS.has(priceKey);
@@ -65,7 +82,10 @@ export function rivalOf(price: ColumnName, columns: ColumnName[], hasSale: boole
   if (isList(price) || price.priceKey === 'unitprice')
     return columns.findIndex(
       (column) =>
-        column !== price && isShoppersPrice(column) && !isList(column) && column.priceKey !== price.priceKey,
+        column !== price &&
+        (isShoppersPrice(column) || column.key === 'pricing') &&
+        !isList(column) &&
+        column.priceKey !== price.priceKey,
     );
   // A profit needs a cost, and if no column is called one, "Price" may be it.
   const needsCost =
@@ -78,11 +98,13 @@ export function rivalOf(price: ColumnName, columns: ColumnName[], hasSale: boole
 
 /** Columns such as "New price", which put a row in doubt if they hold another amount. */
 export function laterPriceColumns(price: ColumnName, columns: ColumnName[]): number[] {
-  if (SELLING_PRICE_KEYS.has(price.priceKey)) return [];
+  const later = SELLING_PRICE_KEYS.has(price.priceKey) ? IS_NEWER : MAY_BE_TODAYS;
   return indexesWhere(
     columns,
     (column) =>
-      isShoppersPrice(column) && MAY_BE_TODAYS.test(column.priceKey) && column.currency === price.currency,
+      (isShoppersPrice(column)
+        ? later.test(column.priceKey)
+        : /^(?:price|rate)20\d\d$/.test(column.priceKey)) && column.currency === price.currency,
   );
 }
 

@@ -6,6 +6,7 @@ import { offerChoices, optionsReader, takeChoices, textsReader } from './row-opt
 import { readPrices } from './row-prices';
 import { publishedReader, stockReader } from './row-stock';
 import { taxReader, weightReader } from './row-tax';
+import { unreadColumnsReader } from './unread-columns';
 import { categoryPathOf, firstUrl, recordsOf, statusOf, textOf, unlessNothing } from './values';
 
 /** A product, or with `group` one variant of it. */
@@ -89,6 +90,7 @@ export function rowMapper(columns: Columns, rules: ReadRules, isVariant = false)
     publishedReader(columns, mapping),
     taxReader(columns, rules),
     weightReader(columns, rules),
+    unreadColumnsReader(columns),
   ].filter((step) => step !== undefined);
   const priceUnit = mapping.priceUnit ?? (columns.price?.isMinor ? 'minor' : undefined);
   const pricedPer = PER_UNIT.exec(columns.price?.words ?? '')?.[1] ?? '';
@@ -104,7 +106,13 @@ export function rowMapper(columns: Columns, rules: ReadRules, isVariant = false)
     !readers.unit && !readers.groupBy && /^(?:weight|wt|grams)\W*$/i.test(nameOf('weightGrams'));
   const mayOfferChoices =
     !isVariant &&
-    Boolean(readers.Size ?? readers.sizeChoices ?? readers.colorChoices ?? known?.choiceSeparator);
+    Boolean(
+      readers.Size ??
+      readers.sizeChoices ??
+      readers.colorChoices ??
+      readers.flavourChoices ??
+      known?.choiceSeparator,
+    );
 
   return (cells, row) => {
     const draft: MappedRow = {

@@ -2,7 +2,7 @@ import type { FieldMapping } from '../../merchants/config/mapping';
 import { isRecord } from '../../platform/json';
 import type { Field } from './column-names';
 import type { Columns } from './columns';
-import type { ProductDraft } from './draft';
+import { quoted, type ProductDraft } from './draft';
 import { pathReader, type Reader } from './paths';
 import { recordsOf, textOf } from './values';
 
@@ -14,7 +14,9 @@ const MAX_COMBINATIONS = 2000;
 const LIST_SEPARATOR = /[,;|]/;
 /** "S, M, L", "S/M/L" or "28, 30, 32", but not "S/M" or "1,5". */
 const SIZE_LIST =
-  /^(?:\d?X*[SML](?: ?[,;|] ?\d?X*[SML])+|\d?X*[SML](?: ?\/ ?\d?X*[SML]){2,}|\d\d?(?:(?:, | ?[;|] ?)\d\d?)+|\d\d?(?:,\d\d?){2,})$/i;
+  /^(?:\d?X*[SML](?: ?[,;|] ?\d?X*[SML])+|\d?X*[SML](?:(?: ?\/ ?| )\d?X*[SML]){2,}|\d\d?(?:(?:, | ?[;|] ?)\d\d?)+|\d\d?(?:[,/]\d\d?){2,})$/i;
+const SIZE_RANGE = /^X*S ?(?:-|–|to) ?\d?X*L$/i;
+const SIZE_SEPARATOR = /[,;|/ ]/;
 
 /** Reads these fields, and these labelled paths, as texts by name. */
 export function textsReader({ names, readers }: Columns, fields: Field[], paths: Texts = {}): ReadTexts {
@@ -75,6 +77,8 @@ export function takeChoices(
   const choices: [string, string[]][] = [];
   const add = (name: string, text: string, separator: string | RegExp): void => {
     const values = [...new Set(text.split(separator).map(textOf).filter(Boolean))];
+    if (SIZE_RANGE.test(text))
+      draft.skip ??= `Its sizes ${quoted(text)} are a range. List each, as in "S, M, L".`;
     if (values.length < 2) return;
     choices.push([name, values]);
     delete draft.options?.[name];
@@ -82,13 +86,18 @@ export function takeChoices(
   for (const name in draft.options) {
     const text = draft.options[name] ?? '';
     if (known?.choiceSeparator) add(name, text, known.choiceSeparator);
-    else if (name === 'Size' && SIZE_LIST.test(text)) add(name, text, /[,;|/]/);
+    else if (name === 'Size' && SIZE_LIST.test(text)) add(name, text, SIZE_SEPARATOR);
+    else if (name === 'Size' && SIZE_RANGE.test(text)) add(name, text, LIST_SEPARATOR);
   }
   for (const [name, read] of [
     ['Size', readers.sizeChoices],
     ['Color', readers.colorChoices],
-  ] as const)
-    if (read && !draft.options?.[name]) add(name, [read(cells)].flat().map(textOf).join(), LIST_SEPARATOR);
+    ['Flavour', readers.flavourChoices],
+  ] as const) {
+    if (!read || draft.options?.[name]) continue;
+    const text = [read(cells)].flat().map(textOf).join();
+    add(name, text, SIZE_LIST.test(text) ? SIZE_SEPARATOR : LIST_SEPARATOR);
+  }
   return choices;
 }
 

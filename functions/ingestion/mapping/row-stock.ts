@@ -50,7 +50,7 @@ export function publishedReader({ names, places, readers }: Columns, mapping: Fi
   const flags = (places.published ?? []).map((index) => ({
     index,
     // "Status" also holds words such as "New", which decide nothing.
-    isYesOrNo: !mapping.published && !/status|visibility/i.test(names[index] ?? ''),
+    isYesOrNo: !mapping.published && !/status|state|visibility/i.test(names[index] ?? ''),
   }));
   const hiddenBy = (index: number, value: unknown): string =>
     `It is not published (${names[index]?.slice(0, 60)} is ${quoted(textOf(value))}).`;
@@ -71,7 +71,8 @@ export function publishedReader({ names, places, readers }: Columns, mapping: Fi
 
 export function stockReader({ names, places, readers }: Columns, mapping: FieldMapping): ReadInto {
   const counts = places.stockQuantity ?? [];
-  const isBareQuantity = !mapping.stockQuantity && /^q(?:uanti)?ty\W*$/i.test(names[counts[0] ?? -1] ?? '');
+  const isBareQuantity =
+    !mapping.stockQuantity && /^(?:q(?:uanti)?ty|मात्रा)\W*$/i.test(names[counts[0] ?? -1] ?? '');
   const countNames = counts.map((index) => quoted(names[index] ?? '')).join(' and ');
 
   return (draft, cells) => {

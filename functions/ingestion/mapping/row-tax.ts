@@ -22,7 +22,7 @@ const GRAMS_IN: [RegExp, number][] = [
   [/\b(?:oz|ounces?)$/i, 28.3495],
 ];
 
-function namedRate(text: string): number | undefined {
+export function namedRate(text: string): number | undefined {
   const rate = NAMED_RATE.exec(text)?.slice(1).join('');
   return rate ? Number(rate) : NO_TAX.test(text) ? 0 : undefined;
 }
@@ -35,7 +35,7 @@ function bareRate(text: string): number | undefined {
   return rate === 0.25 ? undefined : Math.round(rate * 10_000) / 100;
 }
 
-function taxIncludedIn(value: unknown): boolean | undefined {
+export function taxIncludedIn(value: unknown): boolean | undefined {
   const text = textOf(value);
   const status = /^(?:incl|with )/i.test(text)
     ? 'yes'
@@ -48,10 +48,13 @@ function taxIncludedIn(value: unknown): boolean | undefined {
 /** Reads the rate from the first of a rate, CGST, a "taxable" flag and a tax class that states one. */
 export function taxReader({ names, places, readers, price }: Columns, rules: ReadRules): ReadInto {
   const { mapping = {}, tax } = rules;
-  const readRate = readers.taxRatePercent ?? readers.cgst;
-  const column = names[(places.taxRatePercent ?? places.cgst)?.[0] ?? -1] ?? '';
-  // A column called just "GST" may hold amounts.
-  const isRate = Boolean(mapping.taxRatePercent) || /rate|slab|percent|pct|%/i.test(column);
+  const rateColumn = (indexes: number[] = [], isMapped = false): { column: string; isRate: boolean } => {
+    const column = names[indexes[0] ?? -1] ?? '';
+    // A column called just "GST" may hold amounts.
+    return { column, isRate: isMapped || /rate|slab|percent|pct|%|दर/i.test(column) };
+  };
+  const whole = rateColumn(places.taxRatePercent, Boolean(mapping.taxRatePercent));
+  const half = rateColumn(places.cgst);
   const isUsual = (rate: number): boolean =>
     rules.currency.toUpperCase() === 'INR'
       ? GST_RATES.includes(rate)
@@ -69,11 +72,15 @@ export function taxReader({ names, places, readers, price }: Columns, rules: Rea
         .exec(textOf(readers.hsn(cells)).replace(/\.0$|[ .]/g, ''))?.[1]
         ?.replace(/^(?:\d\d)+\d$/, '0$&');
 
-    const text = readRate ? unlessNothing(textOf(readRate(cells))) : '';
+    // A list for sales inside the state leaves IGST blank or 0.
+    const hasRate = /[1-9]/.test(textOf(readers.taxRatePercent?.(cells)));
+    const isHalf = !readers.taxRatePercent || (!hasRate && /[1-9]/.test(textOf(readers.cgst?.(cells))));
+    const text = unlessNothing(textOf((isHalf ? readers.cgst : readers.taxRatePercent)?.(cells)));
+    const { column, isRate } = isHalf ? half : whole;
     if (text !== '') {
       const named = (classes.size > 0 ? classes.get(nameKey(text)) : undefined) ?? namedRate(text);
       const stated = named ?? bareRate(text);
-      const rate = stated === undefined || readers.taxRatePercent ? stated : stated * 2;
+      const rate = stated !== undefined && isHalf ? stated * 2 : stated;
       if (rate !== undefined && (isRate || named !== undefined || isUsual(rate))) draft.taxRatePercent = rate;
       else if (rate === undefined && !isRate && statusOf(text) === 'no') draft.taxRatePercent = 0;
       else if (isRate || !(statusOf(text) === 'yes' || taxIncludedIn(text) || USUAL_CLASS.test(text)))

@@ -8,9 +8,10 @@ const VALUE_KEYS = ['#text', 'name', 'title', 'src', 'url', 'href', 'value', 'la
 /** Beside such a key, as in `{amount: 1999, divisor: 100}`, the amount is not the price as it stands. */
 const SCALE_KEY = /divisor|scale|precision|decimal|fraction|exponent|minor|offset/i;
 
-/** As spreadsheets and ledgers write it: -3, '-3, −3, (3) or 3-. */
-export const NEGATIVE = /^'?[-−–]\d|^\([\d.,]+\)$|^\d[\d.,]*-$/;
-const QUANTITY = /^'?([1-9]\d{0,2}(?:[,'’\s]\d{2,3})*[,'’\s]\d{3}|\d+)(?:[.,]\d+)?\+?(?: ?[a-z.]+)?$/i;
+/** As spreadsheets and ledgers write it: -3, '-3, −3, (3), (-)3 or 3-. */
+export const NEGATIVE = /^'?[-−–]\d|^\(-\) ?\d|^\([\d.,]+\)$|^\d[\d.,]*-$/;
+const QUANTITY =
+  /^(?:'|only )?([1-9]\d{0,2}(?:[,'’\s]\d{2,3})*[,'’\s]\d{3}|\d+)(?:[.,]\d+)?\+?(?: ?[a-z.]+)?(?: in stock| left| available)?$/i;
 
 /** What spreadsheets and database dumps write for nothing. */
 const NOTHING = /^(?:[-–—]|null|n\/?a|none|nan|\\N|0000-00-00.*)$/i;
@@ -120,7 +121,7 @@ export function statusOf(value: unknown): Status | undefined {
   const lower = text.toLowerCase();
   const key = /^[a-z\d]+$/.test(lower)
     ? lower
-    : nameKey(lower.replace(/^https?:\/\/schema\.org\/|[.,]0+$/, ''));
+    : nameKey(lower.replace(/^https?:\/\/schema\.org\/|^(?:temporarily|currently|presently) |[.,]0+$/, ''));
   if (YES.has(key)) return 'yes';
   if (NO.has(key)) return 'no';
   return BACK_ORDER.has(key) ? 'back-order' : SOLD_OUT.has(key) ? 'sold-out' : undefined;
