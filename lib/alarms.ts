@@ -103,6 +103,14 @@ function catalogAlarms(stage: Stage): AlarmSpec[] {
       when: { atLeast: 1 },
     },
     {
+      entry: 'held-prices',
+      impact: 'Products are off sale until their new prices are confirmed.',
+      metric: countMetric(stage, 'CatalogsWithHeldPrices', 60),
+      when: { atLeast: 1 },
+      // Stays on between hourly syncs, rather than paging for each.
+      periods: [1, 2],
+    },
+    {
       entry: 'catalog-sync-failures',
       impact: 'A quarter or more of catalog syncs are failing or being held.',
       // Among many merchants some sync always fails, and is retried. One that stays broken goes stale.

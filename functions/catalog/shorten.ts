@@ -45,6 +45,16 @@ export function shortenVariant(variant: Variant): Variant {
   };
 }
 
+/** For a bill, which repeats these names and needs every other field whole. */
+export function shortenNames(product: Product): Product {
+  return {
+    ...product,
+    name: shorten(product.name),
+    ...(product.variantName && { variantName: shortenLabel(product.variantName) }),
+    variants: product.variants.map((variant) => ({ ...variant, name: shortenLabel(variant.name) })),
+  };
+}
+
 /** Leaves the variants as they are. Ids and image URLs have limits of their own, and are never cut. */
 export function shortenProduct(product: Product): Product {
   return {

@@ -36,6 +36,7 @@ export type Metric =
   | 'RateLimited'
   | 'CatalogSyncs'
   | 'CatalogSyncFailures'
+  | 'CatalogsWithHeldPrices'
   | 'StaleCatalogs';
 
 export const METRIC_NAMESPACE = 'chatshop';

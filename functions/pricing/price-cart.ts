@@ -1,5 +1,6 @@
 import type { BuyerDetails } from '../buyers/details';
 import { type CatalogProduct, productAt } from '../catalog/product';
+import { shortenNames } from '../catalog/shorten';
 import type { Merchant } from '../merchants/merchant';
 import { sum } from '../platform/collections';
 import { ShopError } from '../platform/errors';
@@ -64,7 +65,7 @@ export function priceCart(
 ): { bill: Bill; offers: ShippingOffer[] } {
   // After a change of currency, prices from before the next sync would be wrong.
   const onSale = [...stored].filter(([, product]) => product.currency === merchant.currency);
-  const products = new Map(onSale.map(([id, product]) => [id, productAt(product, now)]));
+  const products = new Map(onSale.map(([id, product]) => [id, shortenNames(productAt(product, now))]));
   const chosenItems = chooseItems(items, products).map((item) => ({
     ...item,
     lineTotal: item.unitPrice * item.quantity,

@@ -41,6 +41,14 @@ test.each(['kinesis', 'kafka', 'post'])('events by %s make, change and delete pr
   expect(await shop.prices()).toEqual({ 1: 1100 });
 });
 
+test('a sale time with no schema is rejected, since its zone is unknown', async () => {
+  const shop = await streamShop();
+  const onSale = (id, sale_ends) => change('c', id, item(id, 10, { sale_price: '8', sale_ends }));
+  await shop.kinesis(onSale(1, Date.UTC(2099, 0, 1)), onSale(2, '2099-01-01T00:00:00Z'));
+  expect(Object.keys(await shop.prices())).toEqual(['2']);
+  expect((await shop.status()).changes.rejections[0].reason).toMatch(/"sale_ends".*Send schemas/);
+});
+
 describe('order', () => {
   const mysql = (file, pos, row) => ({ lsn: undefined, server_id: 1, file: `bin.${file}`, pos, row });
   const sqlserver = (commit_lsn, change_lsn) => ({

@@ -16,8 +16,8 @@ const shirt = (product = {}, small = {}, large = {}) => ({
   ...product,
 });
 
-async function synced(platform, products, { source, ...settings } = {}) {
-  const shop = await shops.open(platform, { products, source });
+async function synced(platform, products, { source, tax, ...settings } = {}) {
+  const shop = await shops.open(platform, { products, source, tax });
   Object.assign(shop.store, settings);
   const { error, skipped } = await shop.sync();
   expect(error).toBeUndefined();
@@ -107,6 +107,35 @@ test.each([
   const { sold, reasons } = await synced(magento, products, settings);
   expect(Object.keys(sold).sort()).toEqual(ids);
   expect(reasons).toEqual(remedies.map((remedy) => expect.stringMatching(remedy)));
+});
+
+test.each([shopify, woocommerce, bigcommerce])(
+  '$name fails the run if only the store adds tax to its prices',
+  async (platform) => {
+    const { store, sync } = await shops.open(platform, { products: [tea], tax: { defaultRatePercent: 18 } });
+    Object.assign(store, { addsTax: true, taxRates: [] });
+    expect((await sync()).error).toMatch(/do not include tax.*pricesIncludeTax is true/);
+    store.addsTax = false;
+    expect((await sync()).outcome).toBe('succeeded');
+  },
+);
+
+test.each([magento, bigcommerce])('$name sells no tax class at a guessed rate', async (platform) => {
+  const products = [tea, { ...tea, id: 2, taxClassId: 4 }, { ...tea, id: 3, taxClassId: 5 }];
+  const settings = { tax: { defaultRatePercent: 18 }, source: { taxClasses: { 4: 5 } } };
+  const { sold, reasons } = await synced(platform, products, settings);
+  expect(Object.values(sold).map(({ taxRatePercent }) => taxRatePercent)).toEqual([undefined, 5]);
+  expect(reasons).toEqual([expect.stringMatching(/tax class 5 .*"taxClasses"/)]);
+});
+
+test("Magento's catalog price rules are applied, or the run says why not", async () => {
+  const products = [{ ...tea, sale: '4.50', rulePrice: 4 }, shirt({}, {}, { rulePrice: 9 })];
+  const { sold, store, sync } = await synced(magento, products);
+  expect(sold).toMatchObject({ 1: { price: 400 }, 2: { variants: [{ price: 1000 }, { price: 900 }] } });
+  store.hasNoGraphql = true;
+  expect((await sync({ full: true })).error).toMatch(/"priceRules" to false/);
+  const without = await synced(magento, products, { hasNoGraphql: true, source: { priceRules: false } });
+  expect(without.sold[1].price).toBe(450);
 });
 
 describe('each variant has its own', () => {

@@ -42,11 +42,14 @@ export function useShops() {
   }
 
   /** A store, and a merchant of its own who reads it. */
-  async function open(platform, { products, source, secrets } = {}) {
+  async function open(platform, { products, source, secrets, tax } = {}) {
     const { stack } = shops;
     const store = await start(platform, products);
     const catalog = { schedule: 'manual', source: { ...store.source, ...source } };
-    const merchant = await stack.addMerchant({ catalog }, { catalogSecrets: secrets ?? store.secrets });
+    const merchant = await stack.addMerchant(
+      { catalog, ...(tax && { tax }) },
+      { catalogSecrets: secrets ?? store.secrets },
+    );
     const { merchantKey } = merchant;
     const everId = new Set();
 

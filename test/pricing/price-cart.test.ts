@@ -7,6 +7,12 @@ const registered = (file = {}, gst = {}) => merchantWith({ gst: gstOf(KARNATAKA_
 const inMumbai = buyerIn('Maharashtra', '400001');
 const taxes = (amounts) => ({ cgst: 0, sgst: 0, utgst: 0, igst: 0, ...amounts });
 
+test('a runaway name that an earlier release stored is cut on the bill', () => {
+  const long = 'Tea '.repeat(40_000);
+  const [line] = billFor(merchantWith(), [{ price: 500, name: long, variantName: long }]).lines;
+  expect([line.name.length, line.variantName.length]).toEqual([400, 255]);
+});
+
 describe('GST', () => {
   test('within a state it is half CGST and half SGST, each rounded by itself', () => {
     expect(billFor(registered(), [{ price: 24900, quantity: 2, taxRatePercent: 5 }])).toMatchObject({

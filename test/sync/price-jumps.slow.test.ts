@@ -6,7 +6,7 @@ import { DAY, MINUTE } from '../../functions/platform/clock';
 import { woocommerce } from '../platforms/stores/woocommerce';
 import { useShops } from '../platforms/support';
 import { shopperAt } from '../support/shopper';
-import { csv, storedPrices } from './support';
+import { csv, metricCount, storedPrices } from './support';
 
 const shops = useShops();
 const heldBy = async (merchant) => (await readCatalogStatus(shops.stack.runtime, merchant, 1)).held;
@@ -34,6 +34,7 @@ test('a price below a fifth or past five times is off sale until confirmed, and 
   ];
   expect(await load(next)).toMatchObject({ outcome: 'succeeded', productCount: 3, heldCount: 2, held });
   expect(await load(next)).toMatchObject({ counts: { written: 0 }, held });
+  expect(metricCount(stack, 'CatalogsWithHeldPrices', merchant)).toBe(2);
   const client = await stack.connect(merchant.merchantKey);
   const quote = async () =>
     (await client.call('quoteCart', { items: [{ productId: 'cut', quantity: 1 }] })).structuredContent;

@@ -38,6 +38,25 @@ async function objectKeys(Prefix = '') {
   return Contents.map(({ Key }) => Key);
 }
 
+test("a report names its columns, and a quote has the chosen variant's tax rate", async () => {
+  const merchant = await stack.addMerchant({});
+  const feed =
+    'SKU,Parent SKU,Name,Size,Price,GST %,Cost\nm,j,Coat,M,2399,5,900\nx,j,Coat,XXL,2899,18,900\nc,,Cap,L,105,5,40\n';
+  expect((await stack.loadFeed(merchant, feed)).columns).toMatchObject({
+    read: expect.arrayContaining([{ field: 'taxRatePercent', column: 'GST %' }]),
+    unread: [{ column: 'Cost' }],
+  });
+  const client = await stack.connect(merchant.merchantKey);
+  const items = [
+    { productId: 'j', variantId: 'x', quantity: 1 },
+    { productId: 'c', quantity: 1 },
+  ];
+  expect((await client.call('quoteCart', { items })).structuredContent).toMatchObject({
+    tax: 44222 + 500,
+    lines: [{ variantName: 'XXL' }, { variantName: 'L' }],
+  });
+});
+
 describe('a snapshot', () => {
   test('writes only what changed, and reports it', async () => {
     const merchant = await stack.addMerchant({}, { feed: csv({ a: 1, b: 2, c: 3 }) });

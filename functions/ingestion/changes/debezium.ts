@@ -64,6 +64,7 @@ export function readDebezium({ value, key, kafka }: Message, keyColumn: string):
     before: before ?? (kind === 'delete' ? decodeKey(key, keyColumn) : undefined),
     after: after && Object.fromEntries(columns.filter(([, cell]) => !isUnavailable(cell))),
     unavailable: columns.flatMap(([name, cell]) => (isUnavailable(cell) ? name : [])),
+    hasBareTimes: !schema && isRecord(payload.after),
     position: isSnapshot ? undefined : positionOf(source),
     time: Number(payload.ts_ms ?? source.ts_ms) || undefined,
   };

@@ -27,6 +27,8 @@ export interface ChangeEvent {
   after?: PlainRecord;
   /** Large columns that did not change, and so were not sent. */
   unavailable?: string[];
+  /** True for Debezium's events with no schema, in which a time with no zone looks like one in UTC. */
+  hasBareTimes?: boolean;
   /** Absent for a snapshot's rows: a transaction that began before a snapshot can commit after it. */
   position?: Position;
   /** When the connector sent it. */

@@ -68,6 +68,14 @@ function productIdIn(image: PlainRecord | undefined, isWhole: boolean, { changes
   return isSure && id.length <= MAX_ID_LENGTH ? id : '';
 }
 
+/** The sale dates that are given as milliseconds. */
+function numericSaleDates(row: PlainRecord, rules: ReadRules): string[] {
+  const columnOf = fieldColumns(Object.keys(row), rules);
+  return [columnOf('saleStartsAt'), columnOf('saleEndsAt')].flatMap((name = '') =>
+    /^\d{13}$/.test(textOf(row[name])) ? name : [],
+  );
+}
+
 function takeEvent(batch: Batch, event: ChangeEvent, stamp: Stamp, place: string, reading: Reading): void {
   const { kind, before, after, unavailable = [] } = event;
   if (kind === 'truncate') return void batch.truncates.push(stamp);
@@ -86,12 +94,17 @@ function takeEvent(batch: Batch, event: ChangeEvent, stamp: Stamp, place: string
   if (oldKey !== '' && oldKey !== key) batch.changes.push({ ...gone, kind: 'delete' });
 
   const productId = productIdIn(after, true, reading);
-  const values = reading.keepsRows ? after : undefined;
+  const values = reading.keepsRows && after ? { ...after } : undefined;
+  const inDoubt = values && event.hasBareTimes ? numericSaleDates(values, reading.rules) : [];
+  // Stored as text that is no date, so that a product with a sale price is skipped, not sold at the wrong hour.
+  if (values) for (const name of inDoubt) values[name] = `${textOf(values[name])} (unknown time zone)`;
   batch.productIds.add(productId);
   batch.changes.push({ kind, key, stamp, productId, values, unavailable, place });
   // The row is still stored, which takes it off sale until its scale is given.
   const problem = values && decodedRow(values, reading.changes, reading.rules).problem;
   if (problem) throw new InputError(problem);
+  if (inDoubt[0])
+    throw new InputError(`The column ${quoted(inDoubt[0])} is a time in an unknown zone. Send schemas.`);
 }
 
 /** Reads every message. One that cannot be read is listed, and holds up no other. */

@@ -122,6 +122,7 @@ async function finish(run: Run, outcome: 'succeeded' | 'held' | 'failed'): Promi
     durationMs: report.finishedAt - report.startedAt,
   };
   log.count(outcome === 'succeeded' ? 'CatalogSyncs' : 'CatalogSyncFailures', fields);
+  if (report.heldCount) log.count('CatalogsWithHeldPrices', { count: report.heldCount });
   // The report comes last: whoever waits for it can then start another run at once.
   await lock.release(outcome === 'succeeded' ? afterSuccess(run) : await afterFailure(run, outcome));
   await writeReport(products, merchantKey, report);

@@ -51,6 +51,11 @@ const pagingSchema = z.discriminatedUnion('kind', [
   }),
 ]);
 
+const taxClasses = z
+  .record(z.string().regex(/^\d{1,9}$/, "Use the tax class's number"), z.number().min(0).max(100))
+  .optional()
+  .describe('The rate of each tax class, by its number in the store, such as {"4": 5}.');
+
 const kind = z.literal('api');
 
 export const apiSourceSchema = z.discriminatedUnion('platform', [
@@ -77,6 +82,7 @@ export const apiSourceSchema = z.discriminatedUnion('platform', [
     storeHash: code,
     url: baseUrl.default('https://api.bigcommerce.com'),
     pageSize: pageSize(250, 250),
+    taxClasses,
   }),
   z.strictObject({
     kind,
@@ -85,6 +91,11 @@ export const apiSourceSchema = z.discriminatedUnion('platform', [
     storeView: code.default('default'),
     auth: z.enum(['integration', 'bearer', 'admin']).default('integration'),
     pageSize: pageSize(50, 300),
+    taxClasses,
+    priceRules: z
+      .boolean()
+      .optional()
+      .describe('False for a store with no catalog price rules and no /graphql route.'),
   }),
   z.strictObject({
     kind,

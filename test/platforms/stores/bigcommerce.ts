@@ -29,6 +29,7 @@ function productJson(product, include = '') {
     calculated_price: Number(product.sale ?? product.price ?? 0),
     categories: [10, 11],
     brand_id: 0,
+    tax_class_id: product.taxClassId ?? 0,
     inventory_tracking: stock === undefined ? tracked : 'product',
     inventory_level: stock ?? 0,
     is_visible: !product.draft,
@@ -81,7 +82,11 @@ export const bigcommerce = {
         return {
           body:
             headers.accept === 'application/json'
-              ? { currency: store.currency, weight_units: 'Kilograms' }
+              ? {
+                  currency: store.currency,
+                  weight_units: 'Kilograms',
+                  is_price_entered_with_tax: !store.addsTax,
+                }
               : '<store/>',
         };
       case '/v3/catalog/trees/categories':

@@ -29,6 +29,7 @@ function itemJson(item) {
     description: DESCRIPTION,
     image: `/${item.id}.jpg`,
     category_ids: ['10', '11'],
+    tax_class_id: String(item.taxClassId ?? 2),
     ...(item.hsn && { hsn_code: item.hsn }),
     ...(item.size && { size: String(item.id + 500) }),
     ...(item.sale && { special_price: `${item.sale}0000`, special_from_date: '2020-01-01 00:00:00' }),
@@ -56,6 +57,17 @@ function itemJson(item) {
       attribute_code,
       value,
     })),
+  };
+}
+
+/** As a storefront that shows prices with 18% tax. */
+function storefrontJson({ id, sku, price = 0, sale, saleEnds, rulePrice, variants }, today) {
+  const shown = (amount) => ({ value: Math.round(amount * 118) / 100 });
+  const final = Math.min(price, rulePrice ?? price, (saleEnds < today ? undefined : sale) ?? price);
+  return {
+    sku: sku ?? String(id),
+    price_range: { minimum_price: { regular_price: shown(price), final_price: shown(final) } },
+    variants: variants?.map((variant) => ({ product: storefrontJson(variant, today) })),
   };
 }
 
@@ -111,6 +123,12 @@ export const magento = {
   answer(request, store) {
     const { path, headers, query, body } = request;
     const route = path.replace('/rest/default/V1/', '');
+    if (route === '/graphql') {
+      if (store.hasNoGraphql || headers.store !== 'default') return failure(404);
+      const { skus } = JSON.parse(body).variables;
+      const all = store.products.map((product) => storefrontJson(product, store.today()));
+      return { body: { data: { products: { items: all.filter(({ sku }) => skus.includes(sku)) } } } };
+    }
     if (route === 'integration/admin/token')
       return JSON.parse(body).password === secrets.password
         ? { body: `"${store.issueToken()}"` }

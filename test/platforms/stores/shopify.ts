@@ -60,7 +60,7 @@ const productNode = (product, query) => ({
 function resolve({ query, variables }, store) {
   switch (/^query (\w+)/.exec(query)[1]) {
     case 'Shop':
-      return { shop: { currencyCode: store.currency } };
+      return { shop: { currencyCode: store.currency, taxesIncluded: !store.addsTax } };
     case 'Products': {
       const since = variables.filter && /^updated_at:>='(.*Z)'$/.exec(variables.filter)[1];
       const { nodes, pageInfo } = connection(store.changedSince(since), variables.first, variables.after);

@@ -57,6 +57,7 @@ export async function startStore(platform, { clock, products = sampleProducts() 
     /** Sees each request first. It may wait, and may give a reply in the platform's place. */
     intercept: undefined,
     signIns: 0,
+    today: () => new Date(clock.now()).toLocaleDateString('sv', { timeZone: 'Asia/Kolkata' }),
     issueToken() {
       const token = `token-${++store.signIns}-${randomUUID()}`;
       tokens.add(token);

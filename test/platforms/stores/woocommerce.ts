@@ -78,6 +78,8 @@ export const woocommerce = {
     const route = path.replace('/shop/wp-json/wc/v3/', '');
     if (route === 'data/currencies/current') return { body: { code: store.currency, name: '', symbol: '' } };
     if (route === 'settings/products') return { body: [{ id: 'woocommerce_weight_unit', value: 'kg' }] };
+    if (route === 'settings/tax')
+      return { body: [{ id: 'woocommerce_prices_include_tax', value: store.addsTax ? 'no' : 'yes' }] };
     if (route === 'settings/general') {
       const taxes = { id: 'woocommerce_calc_taxes', value: store.taxRates ? 'yes' : 'no' };
       return { body: [taxes, { id: 'woocommerce_default_country', value: 'IN:KA' }] };

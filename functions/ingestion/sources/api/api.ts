@@ -9,7 +9,7 @@ import type { ReadRequest, Source, SourceEvent } from '../source';
 import { bigcommerce } from './bigcommerce';
 import { custom } from './custom/custom';
 import { magento } from './magento/magento';
-import { checkCurrency, type Platform } from './platform';
+import { checkCurrency, checkTaxIncluded, type Platform } from './platform';
 import { salesforce } from './salesforce';
 import { shopify } from './shopify/shopify';
 import { woocommerce } from './woocommerce';
@@ -58,7 +58,10 @@ function canPoll(config: ApiConfig): boolean {
 }
 
 async function checkShop({ shop }: Platform, { merchant }: LookupContext): Promise<void> {
-  if (shop) checkCurrency((await shop.get()).currency, merchant);
+  if (!shop) return;
+  const settings = await shop.get();
+  checkCurrency(settings.currency, merchant);
+  checkTaxIncluded(settings, merchant);
 }
 
 async function* readStore(

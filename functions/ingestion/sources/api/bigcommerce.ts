@@ -8,15 +8,17 @@ import { type OfferDraft, type ProductDraft, quoted } from '../../mapping/draft'
 import { exactPriceOf, listOf, quantityOf, recordsOf, textOf } from '../../mapping/values';
 import { allPages, checkNotCutShort, type CountedPage } from './paging';
 import { gather, NO_ROW, numbersOnly, type Platform, utcSeconds } from './platform';
-import { categoryPaths, countOf, listAt, valueAt } from './replies';
-import { gramsOf } from './tax-and-weight';
+import { booleanAt, categoryPaths, countOf, listAt, valueAt } from './replies';
+import { gramsOf, taxByClass, type TaxOfClass } from './tax-and-weight';
 
 const MAX_PAGE_SIZE = 250;
+const DEFAULT_TAX_CLASS = '0';
 /** The longest page that BigCommerce gives when modifiers are included. */
 const IDS_PER_REQUEST = 10;
 
 interface Shop {
   currency: string;
+  pricesIncludeTax?: boolean;
   weightUnit: string;
   categoryPath(ids: unknown[]): string[];
   brands: Map<string, string>;
@@ -59,12 +61,14 @@ function readVariant(variant: PlainRecord, product: PlainRecord, { weightUnit }:
   };
 }
 
-function toDraft(product: PlainRecord, shop: Shop): ProductDraft {
+function toDraft(product: PlainRecord, shop: Shop, taxOf: TaxOfClass): ProductDraft {
   const { categoryPath, brands } = shop;
   const images = recordsOf(product.images);
+  const { taxRatePercent, skip } = taxOf(product.tax_class_id);
   return {
     row: NO_ROW,
-    skip: productProblem(product),
+    skip: productProblem(product) ?? skip,
+    taxRatePercent,
     id: textOf(product.id),
     sku: textOf(product.sku),
     name: textOf(product.name),
@@ -109,6 +113,7 @@ export function bigcommerce(config: PlatformConfig<'bigcommerce'>, context: ApiC
     ]);
     return {
       currency: textOf(valueAt(store, 'currency')),
+      pricesIncludeTax: booleanAt(store, 'is_price_entered_with_tax'),
       weightUnit: textOf(valueAt(store, 'weight_units')),
       categoryPath: categoryPaths(
         categories.map(({ category_id, parent_id, name }) => ({
@@ -123,7 +128,8 @@ export function bigcommerce(config: PlatformConfig<'bigcommerce'>, context: ApiC
 
   async function toDrafts(products: PlainRecord[]): Promise<ProductDraft[]> {
     const known = await shop.get();
-    return products.map((product) => toDraft(product, known));
+    const taxOf = taxByClass(config.taxClasses ?? {}, DEFAULT_TAX_CLASS, context.merchant);
+    return products.map((product) => toDraft(product, known, taxOf));
   }
 
   return {

@@ -16,10 +16,18 @@ export interface Page<Cursor> {
   next?: Cursor;
 }
 
+export interface StoreSettings {
+  currency: string;
+  /** Absent if the store does not say. */
+  pricesIncludeTax?: boolean;
+  /** True if its products come with tax rates of their own. */
+  hasTaxRates?: boolean;
+}
+
 /** What is particular to one store platform. The rules for what is sold are in `mapping/`. */
 export interface Platform<Cursor = unknown> {
   /** The store's own settings. A sync reads them afresh. */
-  shop?: Memo<{ currency: string }>;
+  shop?: Memo<StoreSettings>;
   /** With `since`, only the products that have changed since then. */
   page(cursor: Cursor | undefined, since: number | undefined): Promise<Page<Cursor>>;
   /** Leaves out those that the store does not have. */
@@ -31,6 +39,18 @@ export function checkCurrency(currency: string, merchant: Merchant): void {
   if (currency.toLowerCase() === merchant.currency) return;
   throw new InputError(
     `The store's prices are in ${quoted(currency)}, but the merchant file's currency is ${merchant.currency.toUpperCase()}.`,
+  );
+}
+
+/** Where no tax is charged, the two settings give the same prices. */
+export function checkTaxIncluded(
+  { pricesIncludeTax, hasTaxRates }: StoreSettings,
+  { tax, gst }: Merchant,
+): void {
+  if (pricesIncludeTax !== !tax.pricesIncludeTax || !(hasTaxRates || gst || tax.defaultRatePercent > 0))
+    return;
+  throw new InputError(
+    `The store's prices ${pricesIncludeTax ? 'include' : 'do not include'} tax, but the merchant file's tax.pricesIncludeTax is ${tax.pricesIncludeTax}. Make them alike.`,
   );
 }
 

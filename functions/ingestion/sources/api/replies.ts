@@ -39,3 +39,8 @@ export function categoryPaths(categories: Category[]): (ids: unknown[]) => strin
   }
   return (ids) => deepest(ids.map((id) => pathOf(id, 0)));
 }
+
+export function booleanAt(json: unknown, path: string): boolean | undefined {
+  const value = valueAt(json, path);
+  return typeof value === 'boolean' ? value : undefined;
+}

@@ -1,3 +1,5 @@
+import type { Merchant } from '../../../merchants/merchant';
+import type { OfferDraft } from '../../mapping/draft';
 import { textOf } from '../../mapping/values';
 
 const GRAMS_PER_UNIT: [RegExp, number][] = [
@@ -16,6 +18,21 @@ export const isHsnKey = (key: unknown): boolean =>
 export function gramsOf(weight: unknown, unit: unknown): number | undefined {
   const [, grams = 0] = GRAMS_PER_UNIT.find(([names]) => names.test(textOf(unit))) ?? [];
   return Number(textOf(weight)) * grams || undefined;
+}
+
+export type TaxOfClass = (classId: unknown) => Pick<OfferDraft, 'taxRatePercent' | 'skip'>;
+
+/** For a store that gives only the number of a product's tax class. `usualClass` has the merchant's default rate. */
+export function taxByClass(rates: Record<string, number>, usualClass: string, { tax }: Merchant): TaxOfClass {
+  return (classId) => {
+    const id = textOf(classId) || usualClass;
+    if (Object.hasOwn(rates, id)) return { taxRatePercent: rates[id] };
+    // A shop that charges no tax by default has no wrong rate to fall back on.
+    if (id === usualClass || tax.defaultRatePercent === 0) return {};
+    return {
+      skip: `The rate of its tax class ${Number(id)} is not known. Give it under "taxClasses" in the source.`,
+    };
+  };
 }
 
 /** An HSN code is the first four to eight digits of a customs code. */

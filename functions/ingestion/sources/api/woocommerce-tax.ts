@@ -8,6 +8,7 @@ export interface WooSettings {
   weightUnit: string;
   /** The total rate of each tax class. Absent if the store works out no tax. */
   taxRates?: Map<string, number>;
+  pricesIncludeTax?: boolean;
 }
 
 /**

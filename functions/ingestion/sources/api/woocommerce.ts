@@ -55,7 +55,9 @@ export function woocommerce(
     const [general, products] = await Promise.all([settingsIn('general'), settingsIn('products')]);
     const location = general.get('woocommerce_default_country') ?? '';
     const hasTaxes = general.get('woocommerce_calc_taxes') === 'yes';
+    const included = hasTaxes ? (await settingsIn('tax')).get('woocommerce_prices_include_tax') : undefined;
     return {
+      pricesIncludeTax: included ? included === 'yes' : undefined,
       weightUnit: products.get('woocommerce_weight_unit') ?? '',
       taxRates: hasTaxes ? taxRatesByClass(await listAll('/taxes'), location) : undefined,
     };
@@ -69,6 +71,8 @@ export function woocommerce(
     ]);
     return {
       currency: textOf(valueAt(json, 'code')),
+      pricesIncludeTax: settings.pricesIncludeTax,
+      hasTaxRates: [...(settings.taxRates?.values() ?? [])].some((rate) => rate > 0),
       settings,
       categoryPath: categoryPaths(categories.map(({ id, parent, name }) => ({ id, parentId: parent, name }))),
     };

@@ -3,7 +3,7 @@ import { type OfferDraft, type ProductDraft, quoted } from '../../../mapping/dra
 import { exactPriceOf, listOf, quantityOf, recordsOf, textOf } from '../../../mapping/values';
 import { NO_ROW } from '../platform';
 import { valueAt } from '../replies';
-import { gramsOf, hsnOf, isHsnKey } from '../tax-and-weight';
+import { gramsOf, hsnOf, isHsnKey, type TaxOfClass } from '../tax-and-weight';
 
 const ENABLED = 1;
 export const CHILD_ONLY = 1;
@@ -56,17 +56,19 @@ function quantityProblem({
 }
 
 /** `stock` is the reply of `/stockStatuses/{sku}`. */
-export function readOffer(item: PlainRecord, stock: unknown, shop: Shop): OfferDraft {
+export function readOffer(item: PlainRecord, stock: unknown, shop: Shop, taxOf: TaxOfClass): OfferDraft {
   const stockItem = recordsOf(valueAt(stock, 'stock_item'))[0] ?? {};
   const { manage_stock, backorders } = stockItem;
   const status = valueAt(stock, 'stock_status');
   const image = textOf(attribute(item, 'image'));
+  const tax = taxOf(attribute(item, 'tax_class_id'));
   // A special price runs over whole days, whatever time is stored with them.
   const day = (code: string): string => textOf(attribute(item, code)).slice(0, 10);
   return {
     row: NO_ROW,
     skip:
       offerProblem(item, shop) ??
+      tax.skip ??
       (status === undefined ? 'Magento gives no stock status for it.' : quantityProblem(stockItem)),
     id: textOf(item.sku),
     sku: textOf(item.sku),
@@ -76,6 +78,7 @@ export function readOffer(item: PlainRecord, stock: unknown, shop: Shop): OfferD
     saleEndsAt: day('special_to_date'),
     inStock: Number(status) === 1,
     stockQuantity: manage_stock && !Number(backorders) ? quantityOf(valueAt(stock, 'qty')) : undefined,
+    taxRatePercent: tax.taxRatePercent,
     hsn: hsnOf(
       recordsOf(item.custom_attributes).find(({ attribute_code }) => isHsnKey(attribute_code))?.value,
     ),

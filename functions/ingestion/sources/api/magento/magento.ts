@@ -17,8 +17,12 @@ import {
 } from '../paging';
 import { gather, NO_ROW, type Platform, utcSeconds } from '../platform';
 import { type Category, categoryPaths, countOf, listAt, valueAt } from '../replies';
+import { taxByClass } from '../tax-and-weight';
 import { CHILD_ONLY, describe, extension, optionsOf, productProblem, readOffer, type Shop } from './draft';
+import { priceRuleReader } from './price-rules';
 
+const NO_TAX_CLASS = '0';
+const TAXABLE_GOODS = '2';
 const IDS_PER_REQUEST = 100;
 /** Keeps filter numbers to one digit, so that they sort alike in every reading of a signature. */
 const SKUS_PER_REQUEST = 9;
@@ -49,6 +53,8 @@ export function magento(config: PlatformConfig<'magento'>, context: ApiContext):
   const { storeView, pageSize } = config;
   const url = `${config.url.replace(/\/+$/, '')}/rest/${storeView}/V1`;
   const client = createClient(context, { url, auth: magentoAuth(config, url, context) });
+  const withPriceRules = priceRuleReader(config, context);
+  const taxOf = taxByClass({ [NO_TAX_CLASS]: 0, ...config.taxClasses }, TAXABLE_GOODS, context.merchant);
 
   async function search(path: string, query: Query): Promise<CountedPage> {
     const { json } = await client(path, { query });
@@ -82,7 +88,7 @@ export function magento(config: PlatformConfig<'magento'>, context: ApiContext):
     const { status, json } = await client(`/stockStatuses/${inPath}`, {
       allow: mayFailSignature ? [401, 404] : [404],
     });
-    const offer = readOffer(item, json, await shop.get());
+    const offer = readOffer(item, json, await shop.get(), taxOf);
     if (status === 401)
       offer.skip =
         'Magento refuses signed requests for a SKU with such characters. Set "auth" to "bearer", or change the SKU.';
@@ -118,7 +124,9 @@ export function magento(config: PlatformConfig<'magento'>, context: ApiContext):
     }));
     if (item.type_id === 'configurable' && variants.length === 0)
       offer.skip ??= 'It is a configurable product with no variations.';
-    return [{ ...offer, ...describe(item, known), variants }];
+    // Each child is taxed by its own class.
+    const taxRatePercent = variants.length > 0 ? undefined : offer.taxRatePercent;
+    return [{ ...offer, ...describe(item, known), taxRatePercent, variants }];
   }
 
   return {
@@ -140,7 +148,7 @@ export function magento(config: PlatformConfig<'magento'>, context: ApiContext):
       });
       checkNotCutShort({ records, total }, position.offset);
       return {
-        drafts: await gather(records, (item) => toDrafts(item, since)),
+        drafts: await withPriceRules(await gather(records, (item) => toDrafts(item, since))),
         next: nextPosition(position, pageSize, total),
       };
     },
@@ -150,7 +158,7 @@ export function magento(config: PlatformConfig<'magento'>, context: ApiContext):
         const anyOf = some.map((sku): Filter => ['sku', 'eq', sku]);
         return (await search('/products', searchCriteria([anyOf], some.length))).records;
       });
-      return gather(found, (item) => toDrafts(item));
+      return withPriceRules(await gather(found, (item) => toDrafts(item)));
     },
   };
 }

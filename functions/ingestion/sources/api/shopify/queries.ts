@@ -18,7 +18,7 @@ const PRODUCT = `fragment Fields on Product {
   variants(first: 25) { ...Variants }
 } ${VARIANTS}`;
 
-export const SHOP = 'query Shop { shop { currencyCode } }';
+export const SHOP = 'query Shop { shop { currencyCode taxesIncluded } }';
 
 export const PRODUCTS = `query Products($first: Int!, $after: String, $filter: String) {
   products(first: $first, after: $after, query: $filter, sortKey: ID) {

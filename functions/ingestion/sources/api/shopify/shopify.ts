@@ -10,7 +10,7 @@ import { type ApiContext, type Auth, createClient, type Reply } from '../../../.
 import { type ProductDraft, quoted } from '../../../mapping/draft';
 import { listOf, recordsOf, textOf } from '../../../mapping/values';
 import { gather, numbersOnly, type Platform, utcSeconds } from '../platform';
-import { listAt, valueAt } from '../replies';
+import { booleanAt, listAt, valueAt } from '../replies';
 import { shopifyDraft } from './draft';
 import { API_VERSION, MORE_VARIANTS, OWNERS, PRODUCTS, PRODUCTS_BY_ID, SHOP } from './queries';
 
@@ -68,9 +68,13 @@ export function shopify(config: PlatformConfig<'shopify'>, context: ApiContext):
   }
 
   return {
-    shop: cached(context, 'shop', async () => ({
-      currency: textOf(valueAt(await ask(SHOP), 'shop.currencyCode')),
-    })),
+    shop: cached(context, 'shop', async () => {
+      const data = await ask(SHOP);
+      return {
+        currency: textOf(valueAt(data, 'shop.currencyCode')),
+        pricesIncludeTax: booleanAt(data, 'shop.taxesIncluded'),
+      };
+    }),
 
     async page(after, since) {
       const filter = since === undefined ? undefined : `updated_at:>='${utcSeconds(since)}Z'`;
