@@ -14,15 +14,13 @@ import { ProductView } from './views/product';
 function viewFor(shop: Shop): VNode {
   const { screen, ready } = shop.state;
   if (screen.name === 'catalog') return <Catalog shop={shop} />;
-  if (screen.name === 'product')
-    return <ProductView key={screen.productId} shop={shop} id={screen.productId} />;
+  if (screen.name === 'product') return <ProductView key={screen.productId} shop={shop} screen={screen} />;
   if (screen.name === 'failure') return <Failure shop={shop} failure={screen.failure} />;
   if (screen.name === 'saved') return <Saved shop={shop} />;
   if (!ready) return <Skeleton />;
   if (screen.name === 'cart') return <Cart shop={shop} />;
   if (screen.name === 'form') return <BuyerForm shop={shop} form={screen} />;
-  if (screen.name === 'order')
-    return <OrderView key={screen.invoiceNumber} shop={shop} invoiceNumber={screen.invoiceNumber} />;
+  if (screen.name === 'order') return <OrderView key={screen.invoiceNumber} shop={shop} screen={screen} />;
   return <About shop={shop} />;
 }
 

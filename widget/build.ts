@@ -1,5 +1,15 @@
 import { join } from 'node:path';
-import { build, type Metafile } from 'esbuild';
+import { build, type Metafile, type Plugin } from 'esbuild';
+import { PINS_BY_STATE } from './shop/states';
+
+/** Leaves the states' other spellings, and the code that reads them, on the server. */
+const inlineStates: Plugin = {
+  name: 'inline-states',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /widget.shop.states\.ts$/ }, () => ({
+      contents: `export const PINS_BY_STATE = ${JSON.stringify(PINS_BY_STATE)};`,
+    })),
+};
 
 /** The widget as one HTML document. It is the same for every merchant, since hosts cache it by URI. */
 export async function bundleWidget(): Promise<{ html: string; metafile: Metafile }> {
@@ -15,6 +25,7 @@ export async function bundleWidget(): Promise<{ html: string; metafile: Metafile
     target: ['chrome111', 'safari16.4', 'firefox115'],
     tsconfigRaw: { compilerOptions: { jsxFactory: 'h', jsxFragmentFactory: 'Fragment' } },
     inject: ['widget/jsx.ts'],
+    plugins: [inlineStates],
     legalComments: 'none',
     metafile: true,
   });

@@ -33,7 +33,12 @@ export interface Host {
 const ignore = (): undefined => undefined;
 
 export function failureIn({ isError, structuredContent: data }: ToolResult): ToolFailure | undefined {
-  if (data?.ok === false) return data as unknown as ToolFailure;
+  // A schema's message starts with the argument's name, which means nothing to a buyer.
+  if (data?.ok === false)
+    return {
+      ...data,
+      message: String(data.message).replace(/^"[\w.]+"(?= must| is (not valid|required))/, 'This'),
+    } as ToolFailure;
   if (data && !isError) return undefined;
   return { ok: false, errorCode: 'INTERNAL_ERROR', message: 'The shop did not answer, so please try again.' };
 }

@@ -1,24 +1,18 @@
 import type { VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
 import { countOf } from '../shop/cart';
 import { plural } from '../shop/format';
-import { checkOrder } from '../shop/order';
+import { showOrder } from '../shop/order';
 import { go, type Shop } from '../shop/state';
 import { Button } from './buttons';
 import { Notice } from './messages';
 
-/** The way back to an order. It checks an open one, which the buyer may have paid while no widget was watching. */
+/** The way back to an order. */
 export function LastOrder({ shop }: { shop: Shop }): VNode | null {
-  const { basket, order } = shop.state;
-  const open = basket.invoiceNumber;
-  useEffect(() => {
-    if (open) void checkOrder(shop, open);
-  }, [open]);
-  const invoiceNumber = open ?? (order?.status === 'paid' && order.invoiceNumber);
-  return invoiceNumber ? (
+  const { invoiceNumber, lastPaid } = shop.state.basket;
+  return invoiceNumber || lastPaid ? (
     <p class="panel spread">
-      {open ? 'A payment is open.' : 'Your last order is paid.'}
-      <Button kind="link" onPress={() => go(shop, { name: 'order', invoiceNumber })}>
+      {invoiceNumber ? 'A payment is open.' : 'Your last order was paid.'}
+      <Button kind="link" onPress={() => showOrder(shop)}>
         See order
       </Button>
     </p>
@@ -34,7 +28,7 @@ export function CartBar({ shop, quiet }: { shop: Shop; quiet?: boolean }): VNode
       <p class="unseen" role="status">
         {plural(count, 'item')} in the cart
       </p>
-      {count > 0 && (notice || !quiet) && (
+      {(notice || (count > 0 && !quiet)) && (
         <div class="list bar">
           <Notice>{notice}</Notice>
           <Button onPress={() => go(shop, { name: 'cart' })}>View cart · {plural(count, 'item')}</Button>

@@ -5,11 +5,11 @@ import { go, type Screen, type Shop, type State } from '../shop/state';
 import { IconButton } from './buttons';
 import { Picture } from './picture';
 
-function screenBefore({ screen, previous }: State): Screen | undefined {
+function screenBefore({ screen, previous, browsed }: State): Screen | undefined {
   if (screen.name === 'catalog' || screen.name === 'waiting') return undefined;
   if (screen.name === 'about' && previous) return previous;
   if (screen.name === 'form') return screen.handBack ? undefined : { name: 'cart' };
-  return { name: screen.name === 'product' && previous?.name === 'cart' ? 'cart' : 'catalog' };
+  return (screen.name === 'cart' && browsed) || { name: 'catalog' };
 }
 
 export function Header({ shop }: { shop: Shop }): VNode {

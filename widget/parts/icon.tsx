@@ -16,7 +16,6 @@ const PATHS = {
   plus: 'M6 12h12m-6-6v12',
   search: 'M11 4.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13M20 20l-4.3-4.3',
   shrink: 'M19 10h-5V5M5 14h5v5m4-9 5-5m-9 9-5 5',
-  truck: 'M5 17H3V6h11v11H9m5-8h4l3 4v4h-2M7 15a2 2 0 1 0 .1 0M17 15a2 2 0 1 0 .1 0',
 };
 
 export type IconName = keyof typeof PATHS;

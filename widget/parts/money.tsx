@@ -37,7 +37,7 @@ interface DeliveryProps {
 }
 
 export function Delivery({ option, money, subtotal }: DeliveryProps): VNode {
-  const { label, fee, freeAbove = 0, deliveryDays, someAreasOnly } = option;
+  const { label, fee, freeAbove = 0, deliveryDays, someAreasOnly, feeMayChange } = option;
   const whenFree = subtotal
     ? `Free with ${money(freeAbove - subtotal)} more`
     : `Free from ${money(freeAbove)}`;
@@ -49,6 +49,7 @@ export function Delivery({ option, money, subtotal }: DeliveryProps): VNode {
           {dotted(
             formatDays(deliveryDays),
             someAreasOnly && 'Some areas only',
+            feeMayChange && 'Fee varies by address or weight',
             fee > 0 && freeAbove > 0 && whenFree,
           )}
         </small>
@@ -60,15 +61,21 @@ export function Delivery({ option, money, subtotal }: DeliveryProps): VNode {
 
 export function Totals({ shop, bill }: { shop: Shop; bill: Bill }): VNode {
   const money = moneyIn(shop, bill.currency);
-  const { subtotal, shipping, tax, taxIncluded, total, fulfillment } = bill;
+  const { subtotal, shipping, tax, taxIncluded, total, fulfillment, discount, discountCode, shippingWaived } =
+    bill;
   return (
     <div class="totals">
       <Rows
         rows={[
           ['Subtotal', money(subtotal)],
+          [dotted('Discount', discountCode), Boolean(discount) && `−${money(discount ?? 0)}`],
           [
             dotted(fulfillment.label, formatDays(fulfillment.deliveryDays)),
-            shipping ? money(shipping) : 'Free',
+            shipping
+              ? money(shipping)
+              : shippingWaived
+                ? `Free with ${discountCode} (was ${money(shippingWaived)})`
+                : 'Free',
           ],
           ['Tax', tax > 0 && !taxIncluded && money(tax)],
           ['Total', money(total)],

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { Shop, StoreInfo } from '../shop/state';
-import { Link } from './buttons';
+import { go, type Shop, type StoreInfo } from '../shop/state';
+import { Button, Link } from './buttons';
 import { Rows } from './money';
 
 export function Contact({ shop, info }: { shop: Shop; info: StoreInfo }): VNode {
@@ -25,6 +25,16 @@ export function Contact({ shop, info }: { shop: Shop; info: StoreInfo }): VNode 
         ]}
       />
     </section>
+  );
+}
+
+export function AboutLink({ shop }: { shop: Shop }): VNode {
+  return (
+    <p>
+      <Button kind="link" onPress={() => go(shop, { name: 'about' })}>
+        Delivery, returns and contact
+      </Button>
+    </p>
   );
 }
 

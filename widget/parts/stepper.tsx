@@ -1,18 +1,22 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { MAX_QUANTITY } from '../shop/cart';
+import type { Shop } from '../shop/state';
 import { IconButton } from './buttons';
 
 interface StepperProps {
+  shop: Shop;
   /** What is being counted, for a screen reader. */
   name: string;
   value: number;
   min?: number;
+  /** Where the plus button stops. A larger number can be typed, and it is for the view to refuse it. */
   max: number;
   onChange(value: number): void;
 }
 
 /** At zero it is only its plus button, which keeps the focus as the rest comes and goes. */
-export function Stepper({ name, value, min = 0, max, onChange }: StepperProps): VNode {
+export function Stepper({ shop, name, value, min = 0, max, onChange }: StepperProps): VNode {
   const group = useRef<HTMLDivElement>(null);
   const box = useRef<HTMLInputElement>(null);
   // Set only when the quantity changes, so that a redraw does not wipe a number half typed.
@@ -21,12 +25,12 @@ export function Stepper({ name, value, min = 0, max, onChange }: StepperProps): 
   }, [value]);
   const removes = value === 1 && min === 0;
 
-  function change(wanted: number): number {
-    const next = Math.max(min, Math.min(wanted, max));
+  function change(next: number): void {
     if (next === 0) (group.current?.lastElementChild as HTMLElement | null)?.focus();
     onChange(next);
-    return next;
   }
+  const isWithin = (typed: string, least: number): boolean =>
+    /^\d+$/.test(typed) && Number(typed) >= least && Number(typed) <= MAX_QUANTITY;
 
   return (
     <div class="stepper" ref={group}>
@@ -42,9 +46,13 @@ export function Stepper({ name, value, min = 0, max, onChange }: StepperProps): 
             ref={box}
             aria-label={`Quantity of ${name}`}
             inputMode="numeric"
-            maxLength={3}
+            // Taken as it is typed, so that the total is ready before the next tap.
+            onInput={({ currentTarget: input }) => isWithin(input.value, 1) && change(Number(input.value))}
             onChange={({ currentTarget: input }) => {
-              input.value = String(/^\d+$/.test(input.value) ? change(Number(input.value)) : value);
+              if (!isWithin(input.value, min)) {
+                shop.set({ notice: `A quantity is from 1 to ${MAX_QUANTITY}, so it is now ${value}.` });
+                input.value = String(value);
+              } else if (Number(input.value) === 0) change(0);
             }}
           />
         </>

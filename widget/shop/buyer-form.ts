@@ -1,6 +1,20 @@
 import type { Details, Draft, FieldName, StoreInfo } from './state';
+import { PINS_BY_STATE } from './states';
 
 export type FieldErrors = Partial<Record<FieldName, string | false>>;
+
+// The server's limits.
+const MAX_LENGTHS = {
+  firstName: 80,
+  lastName: 80,
+  email: 254,
+  postalCode: 16,
+  line1: 200,
+  line2: 200,
+  city: 80,
+  state: 80,
+  businessName: 200,
+};
 
 /** Keyboards for Indian scripts and Arabic type their own digits. */
 function westernDigits(text: string): string {
@@ -15,10 +29,22 @@ const compact = (code: string): string => westernDigits(code).replace(/[\s-]/g, 
 export const countryOf = ({ country }: Draft, { fulfillment }: StoreInfo): string =>
   country ?? fulfillment.countries[0] ?? 'IN';
 
+/** Undefined unless exactly one state has this PIN code. */
+export function stateOfPin(typed: string): string | undefined {
+  const prefix = Number(/^(\d{3})\d{3}$/.exec(compact(typed))?.[1]);
+  const fitting = Object.entries(PINS_BY_STATE).filter(([, ranges]) =>
+    ranges.some(([first = 0, last = first]) => first <= prefix && prefix <= last),
+  );
+  return fitting.length === 1 ? fitting[0]?.[0] : undefined;
+}
+
 /** Undefined if it cannot be a phone number. In India, one from elsewhere needs its country code. */
 function readPhone(typed: string, country: string): string | undefined {
-  const phone = westernDigits(typed).replace(/[\s().\p{Pd}\p{Cf}]/gu, '');
-  if (country !== 'IN' || /^\+(?!91)/.test(phone)) return /^\+?\d{6,15}$/.test(phone) ? phone : undefined;
+  const digits = westernDigits(typed);
+  const phone = digits.replace(/[\s().\p{Pd}\p{Cf}]/gu, '');
+  // Its grouping is what tells the server that a number such as +98765 43210 lacks its 91.
+  if (country !== 'IN' || /^\+(?!91)/.test(phone))
+    return /^\+?\d{6,15}$/.test(phone) ? digits.replace(/[^\d+]+/g, ' ').trim() : undefined;
   const mobile = /^(?:\+91|0{0,2}91)?0?([6-9]\d{9})$/.exec(phone)?.[1];
   return mobile && `+91${mobile}`;
 }
@@ -62,6 +88,9 @@ export function readDraft(draft: Draft, info: StoreInfo): { details: Details; er
     postalCode: country === 'IN' ? compact(text('postalCode')) : text('postalCode'),
     country,
   };
+  const tooLong = Object.entries(MAX_LENGTHS)
+    .filter(([name, most]) => text(name as FieldName).length > most)
+    .map(([name, most]) => [name, `Use at most ${most} characters.`] as const);
   return {
     details: {
       firstName: text('firstName'),
@@ -69,6 +98,8 @@ export function readDraft(draft: Draft, info: StoreInfo): { details: Details; er
       email: text('email'),
       phone: phone ?? '',
       address: addressRequired ? address : undefined,
+      gstin: text('gstin') || undefined,
+      businessName: text('businessName') || undefined,
     },
     errors: {
       firstName: needed('firstName', 'first name'),
@@ -80,6 +111,7 @@ export function readDraft(draft: Draft, info: StoreInfo): { details: Details; er
         city: needed('city', 'town or city'),
         state: needed('state', 'state'),
       }),
+      ...Object.fromEntries(tooLong),
     },
   };
 }

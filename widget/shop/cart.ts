@@ -1,17 +1,9 @@
 import type { BillLine } from '../../functions/pricing/bill';
-import {
-  type Basket,
-  changeBasket,
-  type Item,
-  type Product,
-  type Shop,
-  type State,
-  type Variant,
-} from './state';
+import { changeCart, type Item, type Product, type Shop, type State, type Variant } from './state';
 
 // The server's limits.
 const MAX_LINES = 50;
-const MAX_QUANTITY = 999;
+export const MAX_QUANTITY = 999;
 
 type Choice = Omit<Item, 'quantity'>;
 
@@ -61,7 +53,9 @@ export function namesOf(state: State, choice: Choice): { name?: string; variantN
   const product = state.products.get(productId) ?? state.listing?.products.find(({ id }) => id === productId);
   return {
     name: line?.name ?? product?.name,
-    variantName: line?.variantName ?? (variantId && offerOf(state, choice)?.name),
+    variantName:
+      line?.variantName ??
+      (variantId ? offerOf(state, choice)?.name : state.products.get(productId)?.variantName),
   };
 }
 
@@ -75,27 +69,5 @@ export function setQuantity(shop: Shop, choice: Choice, quantity: number): void 
   if (changed.length > MAX_LINES)
     return shop.set({ notice: `A cart holds up to ${MAX_LINES} different items.` });
   shop.set({ notice: undefined });
-  changeBasket(shop, { items: changed.filter((item) => item.quantity > 0) });
-}
-
-export const pricingRequest = ({ items, buyerRef, optionId }: Basket): string =>
-  JSON.stringify([items, buyerRef, optionId]);
-
-/** Quotes the basket. A ref or delivery option that no longer holds is dropped, which calls for another quote. */
-export async function priceBasket(shop: Shop): Promise<void> {
-  const { items, buyerRef, optionId } = shop.state.basket;
-  const request = pricingRequest(shop.state.basket);
-  const { data, failure } = await shop.host.call('quoteCart', {
-    items,
-    buyerRef,
-    fulfillmentOptionId: optionId,
-  });
-  if (request !== pricingRequest(shop.state.basket)) return;
-
-  if (failure?.errorCode === 'BUYER_REF_INVALID') return changeBasket(shop, { buyerRef: undefined });
-  if (optionId && (failure?.reason === 'address_not_served' || failure?.field === 'fulfillmentOptionId')) {
-    shop.set({ notice: 'The delivery option you chose is not available for this address.' });
-    return changeBasket(shop, { optionId: undefined });
-  }
-  shop.set({ pricing: { request, quote: data, failure } });
+  changeCart(shop, { items: changed.filter((item) => item.quantity > 0) });
 }

@@ -1,109 +1,121 @@
-import type { ToolFailure } from '../../functions/mcp/widget-contract';
+// Keeps the basket in step with the server's checkout, which has the last word on the cart and its payment.
+import type { ToolFailure, ToolInput } from '../../functions/mcp/widget-contract';
 import type { Reply } from '../host/host';
-import { priceBasket, pricingRequest } from './cart';
-import { cancelOrder, checkOrder, orderFromLink, sendToPay } from './order';
-import { changeBasket, type Details, type FormScreen, go, type Quote, type Shop } from './state';
+import { itemsOf, without } from './cart';
+import { type Cart, changeBasket, type Checkout, isEqual, type Shop } from './state';
 
-const isBadRef = (failure?: ToolFailure): boolean => failure?.errorCode === 'BUYER_REF_INVALID';
+type Found = Extract<Reply<'getCheckout'>, { data: Checkout }>;
 
-/** Stops a purchase if money has moved for the basket's earlier order, which it then shows, or if that cannot be told. */
-async function checkEarlierOrder(shop: Shop): Promise<{ stop?: boolean; failure?: ToolFailure }> {
-  const { invoiceNumber } = shop.state.basket;
-  if (!invoiceNumber) return {};
-  const { order, failure } = await checkOrder(shop, invoiceNumber);
-  if (!order) return { stop: failure?.errorCode !== 'INVOICE_NOT_FOUND', failure };
-  const stop = order.status === 'paid' || (order.attempt ?? 'failed') !== 'failed';
-  if (stop) go(shop, { name: 'order', invoiceNumber });
-  return { stop };
+export const cartArguments = ({ items, optionId, discountCode }: Cart): ToolInput<'saveCart'> => ({
+  items,
+  fulfillmentOptionId: optionId,
+  discountCode,
+});
+
+const isPaid = ({ linkStatus }: Checkout): boolean => linkStatus === 'paid' || linkStatus === 'refunded';
+
+export const isMoneyMoving = (checkout?: Checkout): boolean =>
+  checkout?.attempt === 'under_way' || checkout?.attempt === 'wrong_amount';
+
+const hasOpenOrder = (checkout: Checkout): boolean =>
+  isMoneyMoving(checkout) ||
+  (checkout.status === 'awaiting_payment' && checkout.attempt !== 'wrong_amount_refunded');
+
+/** What was bought leaves the cart. What was added after the link was made starts a new checkout. */
+function takePaid(shop: Shop, { data, meta }: Found, keepsCart?: boolean): void {
+  const { basket, screen, ready } = shop.state;
+  const { checkoutId, invoiceNumber = '' } = data;
+  const wasOwn = basket.checkoutId === checkoutId;
+  if (!wasOwn && basket.lastPaid?.checkoutId === checkoutId) return;
+  const paidItems = itemsOf(meta?.bill?.lines ?? data.items);
+  shop.set({
+    basket: {
+      items: without(keepsCart ? basket.items : itemsOf(data.items), paidItems),
+      unsaved: keepsCart,
+      changedAt: meta?.changedAt,
+      linked: basket.linked,
+      lastPaid: { checkoutId, invoiceNumber },
+      paidItems,
+    },
+    checkout: undefined,
+    pricing: undefined,
+    sawPayment: true,
+    ...(ready && screen.name === 'cart' && { notice: 'What you have paid for has left the cart.' }),
+  });
 }
 
-function holdRef(shop: Shop, buyerRef?: string): void {
-  changeBasket(shop, { buyerRef });
-  if (shop.state.screen.name === 'form') shop.set({ screen: { ...shop.state.screen, buyerRef } });
+function take(shop: Shop, found: Found, keepsCart?: boolean): void {
+  const { data, meta } = found;
+  if (isPaid(data)) return takePaid(shop, found, keepsCart);
+  const { buyerRef, refusedRef } = shop.state.basket;
+  shop.set({ checkout: data });
+  changeBasket(shop, {
+    checkoutId: data.checkoutId,
+    changedAt: meta?.changedAt,
+    buyerRef: data.buyerRef && data.buyerRef !== refusedRef ? data.buyerRef : buyerRef,
+    invoiceNumber: hasOpenOrder(data) ? data.invoiceNumber : undefined,
+    ...(!keepsCart && {
+      items: itemsOf(data.items),
+      optionId: data.fulfillmentOptionId,
+      discountCode: data.discountCode,
+      // Saving a closed checkout's cart starts a new one.
+      unsaved: data.status === 'closed' || undefined,
+    }),
+  });
 }
 
-/** Stores the details, then quotes with them, which is where an address that is not served shows. */
-async function storeAndQuote(
-  shop: Shop,
-  details: Details,
-  { buyerRef: given, handBack }: FormScreen,
-): Promise<ToolFailure | undefined> {
-  const saved = await shop.host.call('submitBuyerDetails', { ...details, buyerRef: given });
-  if (saved.failure) return saved.failure;
-  const { buyerRef } = saved.data;
-  const { items, invoiceNumber, buyerRef: before } = shop.state.basket;
-  // An open link would still ship to the old address. The server closes it only if it was made with `given`.
-  const stillOpen = invoiceNumber && buyerRef !== before && (await cancelOrder(shop, invoiceNumber));
-  if (stillOpen) return stillOpen;
-  // The given ref may now be void, and a correction must replace the new one.
-  holdRef(shop, buyerRef);
-  shop.set({ submitted: { ...details, buyerRef } });
+/** Reads the basket's own checkout, then moves on to the conversation's latest if that has replaced it. */
+async function read(shop: Shop): Promise<ToolFailure | undefined> {
+  const { basket, hasNoConversation } = shop.state;
+  const { checkoutId, buyerRef, unsaved } = basket;
+  const latest = hasNoConversation ? undefined : await shop.host.call('getCheckout', { buyerRef });
+  const isLatest = latest?.data?.checkoutId === checkoutId;
+  const own =
+    checkoutId && (isLatest ? latest : await shop.host.call('getCheckout', { checkoutId, buyerRef }));
+  if (!isEqual(basket, shop.state.basket)) return read(shop);
 
-  if (handBack || items.length === 0) return undefined;
-  const { data, failure } = await shop.host.call('quoteCart', { items, buyerRef });
-  if (isBadRef(failure) || failure?.reason === 'address_not_served') return failure;
-  shop.set({ pricing: { request: pricingRequest({ items, buyerRef }), quote: data, failure } });
+  let seenAt = basket.changedAt;
+  let isReplaceable = true;
+  if (own && own.data) {
+    take(shop, own, unsaved);
+    if (!isPaid(own.data)) {
+      seenAt = own.meta?.changedAt ?? Infinity;
+      isReplaceable = !hasOpenOrder(own.data) && Boolean(latest?.data?.items.length);
+    }
+  } else if (own) {
+    if (own.failure.errorCode !== 'INVOICE_NOT_FOUND') return own.failure;
+    changeBasket(shop, { checkoutId: undefined, invoiceNumber: undefined });
+  }
+
+  const errorCode = latest?.failure?.errorCode;
+  if (errorCode === 'INVALID_INPUT') shop.set({ hasNoConversation: true });
+  else if (errorCode && errorCode !== 'INVOICE_NOT_FOUND') return latest?.failure;
+  if (latest?.data && !isLatest && isReplaceable && (latest.meta?.changedAt ?? Infinity) > (seenAt ?? 0))
+    take(shop, latest, unsaved);
   return undefined;
 }
 
-/** Moves on from the form, or resolves to why it cannot. */
-export async function submitDetails(
-  shop: Shop,
-  details: Details,
-  form: FormScreen,
-): Promise<ToolFailure | undefined> {
-  // A bare form from the model may be for another purchase.
-  const earlier = form.handBack && form.buyerRef ? {} : await checkEarlierOrder(shop);
-  if (earlier.stop) return earlier.failure;
-  const buyerRef = form.buyerRef ?? shop.state.basket.buyerRef;
-  let failure = await storeAndQuote(shop, details, { ...form, buyerRef });
-  if (failure?.reason === 'already_paid') {
-    // "Saved" would suggest that the paid order's address had changed. A second press starts a new order.
-    holdRef(shop, undefined);
-  } else if (buyerRef && isBadRef(failure)) {
-    // The ref has expired or belongs to the model's conversation. A new one spares the buyer retyping.
-    failure = await storeAndQuote(shop, details, { ...form, buyerRef: undefined });
-  }
+async function readThenSave(shop: Shop): Promise<ToolFailure | undefined> {
+  const unread = await read(shop);
+  const { basket, touched, sawPayment } = shop.state;
+  const { checkoutId } = basket;
+  const needsSaving = basket.unsaved || (!checkoutId && basket.items.length > 0);
+  // An old widget that scrolls into view must not overwrite the cart.
+  if (unread || !needsSaving || !(touched || sawPayment)) return unread;
+
+  const cart = cartArguments(basket);
+  const { data, failure } = await shop.host.call('saveCart', { ...cart, checkoutId });
   if (failure) return failure;
-
-  go(shop, { name: form.handBack ? 'saved' : 'cart' });
-  if (form.handBack) {
-    shop.host.sendMessage(
-      `I have filled in the form (buyerRef ${shop.state.basket.buyerRef}). Please go on.`,
-    );
-  }
+  // The checkout has closed, or was paid just now, and then its items must first leave the cart.
+  const unchecked = checkoutId && data.checkoutId !== checkoutId && (await read(shop));
+  if (unchecked) return unchecked;
+  const isSaved = isEqual(cart, cartArguments(shop.state.basket));
+  changeBasket(shop, { checkoutId: data.checkoutId, unsaved: !isSaved || undefined });
   return undefined;
 }
 
-/** One key per purchase attempt, saved before the call so that a retry after a remount reuses it too. */
-function requestLink(shop: Shop, buyerRef: string, quote: Quote): Promise<Reply<'createPaymentLink'>> {
-  const { items, attempt } = shop.state.basket;
-  const args = { items, buyerRef, amount: quote.total, fulfillmentOptionId: quote.fulfillment.id };
-  const request = JSON.stringify(args);
-  const key =
-    attempt?.request === request ? attempt.key : crypto.getRandomValues(new Uint32Array(4)).join('-');
-  changeBasket(shop, { attempt: { key, request } });
-  return shop.host.call('createPaymentLink', { ...args, idempotencyKey: key });
-}
+let lastSync: Promise<ToolFailure | undefined> = Promise.resolve(undefined);
 
-/** Asks for a link at exactly the total that the buyer saw, and opens it. */
-export async function pay(shop: Shop, buyerRef: string, quote: Quote): Promise<void> {
-  shop.set({ notice: undefined });
-  const earlier = await checkEarlierOrder(shop);
-  if (earlier.stop) return shop.set({ notice: earlier.failure?.message });
-  const { data, failure } = await requestLink(shop, buyerRef, quote);
-  if (data) {
-    const { invoiceNumber } = data;
-    shop.set({ order: orderFromLink(data, quote) });
-    changeBasket(shop, { invoiceNumber });
-    go(shop, { name: 'order', invoiceNumber });
-    if (data.linkStatus === 'pending') sendToPay(shop, data.payUrl);
-  } else if (isBadRef(failure)) {
-    changeBasket(shop, { buyerRef: undefined });
-    go(shop, { name: 'form' }, failure.message);
-  } else {
-    await priceBasket(shop);
-    // A failure that the quote repeats is shown where it belongs, such as on its line.
-    if (!shop.state.pricing?.failure) shop.set({ notice: failure.message });
-  }
-}
+/** One at a time. Resolves to why the basket may be out of date, if it may. */
+export const syncCheckout = (shop: Shop): Promise<ToolFailure | undefined> =>
+  (lastSync = lastSync.then(() => readThenSave(shop)));

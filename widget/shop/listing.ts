@@ -26,14 +26,13 @@ export function listingOf(
   page: ToolData<'listProducts'>,
   before: ListedProduct[] = [],
 ): Listing {
-  const { products, pagination, correctedQuery, suggestedCategories } = page;
+  const { products, pagination } = page;
   return {
+    ...page,
     query: { ...query, limit: pagination.limit },
     // A sync between two pages can move a product from one to the next.
     products: [...before, ...products.filter(({ id }) => !before.some((seen) => seen.id === id))],
     nextPage: pagination.hasMore ? pagination.page + 1 : undefined,
-    correctedQuery,
-    suggestedCategories,
   };
 }
 
@@ -41,7 +40,13 @@ export function listingOf(
 export async function loadPage(shop: Shop, query: Query, page = 0): Promise<void> {
   const shown = shop.state.listing?.products ?? [];
   const kept = page > 0 ? shown : [];
-  const asked: Listing = { query, products: shown, nextPage: page, loading: page > 0 ? 'more' : 'first' };
+  const asked: Listing = {
+    ...(page > 0 && shop.state.listing),
+    query,
+    products: shown,
+    nextPage: page,
+    loading: page > 0 ? 'more' : 'first',
+  };
   shop.set({ listing: asked });
   const { data, meta, failure } = await shop.host.call('listProducts', { ...query, page });
   if (shop.state.listing !== asked) return;

@@ -1,4 +1,4 @@
-import type { Basket, Screen, StoreInfo } from './state';
+import type { Basket, Screen, StoreInfo, Submitted } from './state';
 
 const BASKET_LIFE_MS = 24 * 60 * 60_000;
 const SCREENS_KEY = 'chatshop:screens';
@@ -14,18 +14,20 @@ export interface Snapshot extends SavedBasket {
   screen: Screen;
 }
 
+type Area = 'localStorage' | 'sessionStorage';
+
 // A sandbox may deny storage, and the shop then works without it.
-function read(key: string): unknown {
+function read(key: string, area: Area = 'localStorage'): unknown {
   try {
-    return JSON.parse(localStorage.getItem(key) ?? 'null');
+    return JSON.parse(window[area].getItem(key) ?? 'null');
   } catch {
     return null;
   }
 }
 
-function write(key: string, value: unknown): void {
+function write(key: string, value: unknown, area: Area = 'localStorage'): void {
   try {
-    localStorage.setItem(key, JSON.stringify(value));
+    window[area].setItem(key, JSON.stringify(value));
   } catch {
     return;
   }
@@ -33,7 +35,7 @@ function write(key: string, value: unknown): void {
 
 /** A host may give several shops one origin. */
 export const basketKey = ({ name, privacyPolicyUrl }: StoreInfo): string =>
-  `chatshop:basket:${name}:${privacyPolicyUrl}`;
+  `chatshop:cart:${name}:${privacyPolicyUrl}`;
 
 /** The newer of the shop's stored basket and this widget's own. */
 export function readBasket(info: StoreInfo | undefined, snapshot?: Snapshot): SavedBasket | undefined {
@@ -43,6 +45,15 @@ export function readBasket(info: StoreInfo | undefined, snapshot?: Snapshot): Sa
 }
 
 export const writeBasket = (info: StoreInfo, saved: SavedBasket): void => write(basketKey(info), saved);
+
+const detailsKey = (info: StoreInfo): string => `${basketKey(info)}:details`;
+
+/** Buyer details stay in this tab, and go when it closes. */
+export const readSubmitted = (info: StoreInfo): Submitted | undefined =>
+  (read(detailsKey(info), 'sessionStorage') as Submitted | null) ?? undefined;
+
+export const writeSubmitted = (info: StoreInfo, submitted: Submitted): void =>
+  write(detailsKey(info), submitted, 'sessionStorage');
 
 const readScreens = (): [string, Screen][] => (read(SCREENS_KEY) as [string, Screen][] | null) ?? [];
 

@@ -1,89 +1,120 @@
-import type { ToolData, ToolFailure, ToolInput, ToolMeta } from '../../functions/mcp/widget-contract';
+import type {
+  ToolData,
+  ToolFailure,
+  ToolInput,
+  ToolMeta,
+  WidgetResult,
+} from '../../functions/mcp/widget-contract';
 import type { Bill } from '../../functions/pricing/bill';
 import type { News, ToolResult } from '../host/channel';
 import { failureIn } from '../host/host';
-import { itemsOf, pricingRequest } from './cart';
+import { itemsOf } from './cart';
 import { listingOf } from './listing';
 import { orderFromLink } from './order';
-import type { Basket, Product, Quote, State, StoreInfo } from './state';
+import { pricingRequest } from './pricing';
+import type { Basket, Product, State } from './state';
 
 /** How the widget starts for one tool result. */
 export interface Opening extends Partial<Omit<State, 'basket' | 'products'>> {
   /** What the model has decided about the purchase. It applies once, and not again on a remount. */
-  decided?: Partial<Basket>;
+  decided?: Basket;
   products?: Product[];
 }
 
-type CheckoutInput = Partial<ToolInput<'createPaymentLink'>>;
+type CheckoutInput = Partial<ToolInput<'createPaymentLink'> & ToolInput<'requestBuyerDetails'>>;
 
-function afterFailure(
-  failure: ToolFailure,
-  { items, buyerRef, fulfillmentOptionId }: CheckoutInput,
-): Opening {
+const CART_ERRORS = ['AMOUNT_MISMATCH', 'PRODUCT_OUT_OF_STOCK', 'ORDER_NOT_ALLOWED', 'DISCOUNT_INVALID'];
+
+function basketIn({
+  items,
+  fulfillmentOptionId,
+  discountCode,
+  buyerRef,
+  checkoutId,
+}: CheckoutInput): Basket | undefined {
+  return (
+    items && {
+      items: itemsOf(items),
+      optionId: fulfillmentOptionId || undefined,
+      discountCode: discountCode || undefined,
+      unsaved: true,
+      ...(buyerRef && { buyerRef }),
+      ...(checkoutId && { checkoutId }),
+    }
+  );
+}
+
+function afterFailure(failure: ToolFailure, input: CheckoutInput): Opening {
   const { errorCode, message, reason } = failure;
+  const { items, buyerRef } = input;
   // Each code below comes after the schema check, so the arguments are well formed.
-  const cart = (): Partial<Basket> | undefined =>
-    items && { items: itemsOf(items), optionId: fulfillmentOptionId };
   if (errorCode === 'BUYER_REF_INVALID') {
-    return { screen: { name: 'form', buyerRef, handBack: !items }, notice: message, decided: cart() };
+    const decided = basketIn({ ...input, buyerRef: undefined });
+    return { screen: { name: 'form', buyerRef, handBack: !items }, notice: message, decided };
   }
-  if (items && ['AMOUNT_MISMATCH', 'PRODUCT_OUT_OF_STOCK', 'ORDER_NOT_ALLOWED'].includes(errorCode)) {
+  if (items && CART_ERRORS.includes(errorCode)) {
     const showsOnQuote = errorCode !== 'AMOUNT_MISMATCH' && reason !== 'payment_under_way';
-    const notice = showsOnQuote ? undefined : message;
-    return { screen: { name: 'cart' }, notice, decided: { ...cart(), ...(buyerRef && { buyerRef }) } };
+    return { screen: { name: 'cart' }, notice: showsOnQuote ? undefined : message, decided: basketIn(input) };
   }
   return { screen: { name: 'failure', failure } };
 }
 
-function afterQuote(quote: Quote, { buyerRef, fulfillmentOptionId: optionId }: CheckoutInput): Opening {
-  const decided = { items: itemsOf(quote.lines), optionId, ...(buyerRef && { buyerRef }) };
-  return { screen: { name: 'cart' }, decided, pricing: { request: pricingRequest(decided), quote } };
-}
-
 function afterLink(link: ToolData<'createPaymentLink'>, input: CheckoutInput, bill?: Bill): Opening {
-  const { invoiceNumber } = link;
-  const { buyerRef, fulfillmentOptionId: optionId } = input;
-  const lines = bill?.lines ?? input.items;
+  const { invoiceNumber, checkoutId } = link;
+  const { buyerRef } = input;
+  const basket = basketIn({ ...input, items: bill?.lines ?? input.items ?? [], checkoutId });
+  // A link from an old chat, opened on another device, must not replace today's cart.
+  const isLive = link.linkStatus === 'pending' && Date.parse(link.expiresAt) > Date.now();
   return {
-    screen: { name: 'order', invoiceNumber },
+    screen: { name: 'order', invoiceNumber, checkoutId },
     order: orderFromLink(link, bill),
-    // A link from an old chat, opened on another device, must not replace today's cart.
     decided:
-      lines && Date.parse(link.expiresAt) > Date.now()
-        ? { invoiceNumber, buyerRef, optionId, items: itemsOf(lines) }
+      basket && isLive
+        ? { ...basket, unsaved: undefined, invoiceNumber, linked: { invoiceNumber, buyerRef } }
         : undefined,
   };
 }
 
-/** Goes by the shape of `structuredContent`, since a host may drop `_meta` and need not name the tool. */
+/** The view is named in `structuredContent`, since a host may drop `_meta` and need not name the tool. */
 export function openingFor(result: ToolResult, input: News['input'] = {}): Opening {
   const failure = failureIn(result);
   if (failure) return afterFailure(failure, input);
-  const { structuredContent: data = {}, _meta: meta = {} } = result;
+  const { _meta: meta = {} } = result;
+  const data = result.structuredContent as WidgetResult;
 
-  if (data.pagination) {
-    const { page, ...query } = input;
-    const { productsById = {} } = meta as Partial<NonNullable<ToolMeta<'listProducts'>>>;
-    const listing = listingOf(query, data as ToolData<'listProducts'>);
-    return { screen: { name: 'catalog' }, listing, products: Object.values(productsById) };
+  switch (data.view) {
+    case 'catalog': {
+      const { page, ...query } = input;
+      const { productsById = {} } = meta as Partial<NonNullable<ToolMeta<'listProducts'>>>;
+      return {
+        screen: { name: 'catalog' },
+        listing: listingOf(query, data),
+        products: Object.values(productsById),
+      };
+    }
+    case 'product':
+      return {
+        screen: { name: 'product', productId: data.product.id },
+        products: data.variantPage ? [] : [data.product],
+      };
+    case 'form': {
+      const request = { ...input, ...meta } as CheckoutInput;
+      return {
+        screen: { name: 'form', buyerRef: data.buyerRef, reason: request.reason, handBack: !request.items },
+        decided: basketIn({ ...request, checkoutId: data.checkoutId }),
+      };
+    }
+    case 'cart': {
+      const decided = basketIn({ ...input, items: data.lines, discountCode: data.discountCode });
+      return {
+        screen: { name: 'cart' },
+        decided,
+        pricing: decided && { request: pricingRequest(decided), quote: data },
+      };
+    }
+    case 'order':
+      return afterLink(data, input, meta.bill as Bill);
+    default:
+      return { screen: { name: 'catalog' } };
   }
-  if (data.product) {
-    const product = data.product as Product;
-    return {
-      screen: { name: 'product', productId: product.id },
-      products: data.variantPage ? [] : [product],
-    };
-  }
-  if (data.formOpen) {
-    const { items, reason } = { ...input, ...meta } as ToolInput<'requestBuyerDetails'>;
-    return {
-      screen: { name: 'form', buyerRef: data.buyerRef as string, reason, handBack: !items },
-      decided: items && { items: itemsOf(items) },
-    };
-  }
-  if (data.lines) return afterQuote(data as Quote, input);
-  if (data.paymentLink) return afterLink(data as ToolData<'createPaymentLink'>, input, meta.bill as Bill);
-  if (data.invoiceNumber) return { screen: { name: 'order', invoiceNumber: data.invoiceNumber as string } };
-  if (data.capabilities) return { screen: { name: 'about' }, info: { ...meta, ...data } as StoreInfo };
-  return { screen: { name: 'catalog' } };
 }

@@ -1,8 +1,7 @@
 import type { ToolData, ToolFailure } from '../../functions/mcp/widget-contract';
 import type { Bill } from '../../functions/pricing/bill';
-import type { Reply } from '../host/host';
-import { itemsOf, without } from './cart';
-import { changeBasket, go, openLink, type Order, type Shop } from './state';
+import { syncCheckout } from './checkout';
+import { changeBasket, go, openLink, type Order, type OrderIds, type Shop } from './state';
 
 export interface OrderCheck {
   order?: Order;
@@ -13,7 +12,7 @@ export function orderFromLink(link: ToolData<'createPaymentLink'>, bill?: Bill):
   return { ...link, status: link.linkStatus, bill };
 }
 
-/** Whether asking again could change what the buyer should be told. */
+/** Whether the buyer is waiting for news of it. */
 export function isUnsettled({ status, attempt, verified }: Order): boolean {
   return status === 'paid' ? !verified : status === 'pending' || attempt === 'under_way';
 }
@@ -23,59 +22,66 @@ export function sendToPay(shop: Shop, payUrl: string): void {
   void openLink(shop, payUrl);
 }
 
-const forgetOrder = (shop: Shop): void =>
-  changeBasket(shop, { invoiceNumber: undefined, attempt: undefined });
+/** The basket's open order, or else the one last paid. */
+export function showOrder(shop: Shop): void {
+  const { basket, screen } = shop.state;
+  const { invoiceNumber, checkoutId, lastPaid } = basket;
+  const ids = invoiceNumber ? { invoiceNumber, checkoutId } : lastPaid;
+  if (ids) go(shop, { name: 'order', ...ids, wasEditing: screen.name === 'form' && !invoiceNumber });
+}
 
-async function takeStatus(
-  shop: Shop,
-  { data, meta, failure }: Reply<'getPaymentLinkStatus'>,
-): Promise<OrderCheck> {
+export async function checkOrder(shop: Shop, { invoiceNumber, checkoutId }: OrderIds): Promise<OrderCheck> {
+  const known = (): Order | undefined =>
+    shop.state.order?.invoiceNumber === invoiceNumber ? shop.state.order : undefined;
+  const { data, meta, failure } = await shop.host.call('getPaymentLinkStatus', { invoiceNumber });
   if (failure) return { failure };
-  const { invoiceNumber } = data;
-  const verdict =
-    data.status === 'paid' ? await shop.host.call('verifyPayment', { invoiceNumber }) : undefined;
-  const known = shop.state.order?.invoiceNumber === invoiceNumber ? shop.state.order : undefined;
+  const isOpen = data.status === 'pending';
+  const [verdict, found] = await Promise.all([
+    data.status === 'paid' && !known()?.verified
+      ? shop.host.call('verifyPayment', { invoiceNumber })
+      : undefined,
+    !isOpen && checkoutId ? shop.host.call('getCheckout', { checkoutId }) : undefined,
+    !isOpen && shop.state.basket.checkoutId === checkoutId && syncCheckout(shop),
+  ]);
+  const before = known();
   // A slow poll must not undo a newer answer.
-  if (known && !isUnsettled(known) && data.status === 'pending') return { order: known };
+  if (before && (isOpen ? !isUnsettled(before) : before.paidAt && !data.paidAt)) return { order: before };
+
+  const { screen } = shop.state;
+  const later = found?.data?.invoiceNumber;
+  // A link that was replaced says nothing of whether the purchase is paid.
+  if (later && later !== invoiceNumber && !data.paidAt && screen.name === 'order')
+    shop.set({ screen: { name: 'order', invoiceNumber: later, checkoutId } });
+  const { paidTwice, paidToEarlierAddress } = found?.data ?? before ?? {};
   const order: Order = {
     ...data,
-    bill: meta?.bill ?? known?.bill,
-    verified: verdict?.data?.status === 'success' && verdict.data.unmappedStatus === 'captured',
+    paidTwice,
+    paidToEarlierAddress,
+    bill: meta?.bill ?? before?.bill,
+    verified:
+      before?.verified || (verdict?.data?.status === 'success' && verdict.data.unmappedStatus === 'captured'),
   };
-  shop.set({ order });
-
-  const { basket } = shop.state;
-  if (basket.invoiceNumber === invoiceNumber && !isUnsettled(order)) {
-    // Only a payment spends the cart and the ref. After a dead link they are good for another attempt.
-    if (order.paidAt)
-      shop.set({
-        basket: { items: without(basket.items, order.bill?.lines ?? basket.items) },
-        pricing: undefined,
-      });
-    else forgetOrder(shop);
-  }
+  const hasMoved = before?.status !== order.status || before.attempt !== order.attempt;
+  shop.set({ order, ...(hasMoved && { notice: undefined, blockedUrl: undefined }) });
   return { order, failure: verdict?.failure };
 }
 
-export async function checkOrder(shop: Shop, invoiceNumber: string): Promise<OrderCheck> {
-  const reply = await shop.host.call('getPaymentLinkStatus', { invoiceNumber });
-  const isGone = reply.failure?.errorCode === 'INVOICE_NOT_FOUND';
-  if (isGone && shop.state.basket.invoiceNumber === invoiceNumber) forgetOrder(shop);
-  return takeStatus(shop, reply);
+export async function cancelOrder(shop: Shop, ids: OrderIds): Promise<void> {
+  const { invoiceNumber } = ids;
+  const { failure } = await shop.host.call('cancelPaymentLink', {
+    invoiceNumber,
+    buyerRef: shop.state.basket.buyerRef,
+  });
+  const isForeign = failure?.reason === 'not_owner';
+  shop.set({ notice: isForeign ? 'Please cancel it in the chat where you ordered.' : failure?.message });
+  await checkOrder(shop, ids);
 }
 
-/** Resolves to why the link may still be open, if it may. */
-export async function cancelOrder(shop: Shop, invoiceNumber: string): Promise<ToolFailure | undefined> {
-  const request = { invoiceNumber, buyerRef: shop.state.basket.buyerRef };
-  const { failure } = await takeStatus(shop, await shop.host.call('cancelPaymentLink', request));
-  shop.set({ notice: failure?.message });
-  if (failure) await checkOrder(shop, invoiceNumber);
-  return failure;
-}
-
-/** Leads to the cart, where the buyer sees today's total before any new link is made. */
-export function orderAgain(shop: Shop, { bill }: Order): void {
-  if (bill && shop.state.basket.items.length === 0) changeBasket(shop, { items: itemsOf(bill.lines) });
+/** Leads to the checkout's cart, where the buyer sees today's total before any new link is made. */
+export async function backToCart(shop: Shop, { checkoutId }: OrderIds): Promise<void> {
+  const { basket } = shop.state;
+  if (!basket.checkoutId && basket.items.length === 0) changeBasket(shop, { checkoutId, unsaved: undefined });
+  await syncCheckout(shop);
   shop.set({ pricing: undefined });
   go(shop, { name: 'cart' });
 }

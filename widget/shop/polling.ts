@@ -7,7 +7,10 @@ const SLOWEST_MS = 30_000;
 const SLOWING = 1.12;
 /** A little over half an hour, which is a link's usual life. */
 const MAX_CHECKS = 80;
-const RETURN_EVENTS = ['visibilitychange', 'focus', 'pageshow', 'online'];
+/** A settled order can still be refunded or paid late. It is checked at doubling intervals, for an hour. */
+const SETTLED_MS = 60_000;
+const MAX_SETTLED_CHECKS = 6;
+export const RETURN_EVENTS = ['visibilitychange', 'focus', 'pageshow', 'online'];
 
 interface Watch {
   check(): Promise<OrderCheck>;
@@ -20,7 +23,8 @@ interface Watch {
 export function watchOrder({ check, onChecked, eager }: Watch): () => void {
   let timer: number | undefined;
   let checks = 0;
-  /** Infinity while a check is in flight, and once there is nothing more to learn. */
+  let settledChecks = 0;
+  /** Infinity while a check is in flight, and for an unknown order. */
   let notBefore = 0;
   let stopped = false;
 
@@ -29,14 +33,15 @@ export function watchOrder({ check, onChecked, eager }: Watch): () => void {
     notBefore = Infinity;
     const { order, failure } = await check();
     if (stopped) return;
-    const isOver = order ? !isUnsettled(order) : failure?.errorCode === 'INVOICE_NOT_FOUND';
     const resting = ++checks >= MAX_CHECKS;
     onChecked({ order, failure, resting });
-    if (isOver) return;
+    if (failure?.errorCode === 'INVOICE_NOT_FOUND') return;
     const leastMs = Math.max(QUICK_MS, (failure?.retryAfterSeconds ?? 0) * 1000);
     notBefore = Date.now() + leastMs;
     const usualMs = Math.min((eager ? QUICK_MS : RELAXED_MS) * SLOWING ** (checks - 1), SLOWEST_MS);
-    if (!resting) pollIn(Math.max(usualMs, leastMs));
+    if (order && !isUnsettled(order)) {
+      if (settledChecks < MAX_SETTLED_CHECKS) pollIn(SETTLED_MS * 2 ** settledChecks++);
+    } else if (!resting) pollIn(Math.max(usualMs, leastMs));
   }
 
   function pollIn(delayMs: number): void {

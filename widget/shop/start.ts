@@ -1,17 +1,32 @@
 import { applyAppearance } from '../host/appearance';
 import type { HostContext, News, ToolResult } from '../host/channel';
 import { connectHost } from '../host/host';
+import { syncCheckout } from './checkout';
 import { rememberProducts } from './listing';
-import { basketKey, readBasket, readScreen, type Snapshot, writeBasket, writeScreen } from './memory';
+import {
+  readBasket,
+  readScreen,
+  readSubmitted,
+  type Snapshot,
+  writeBasket,
+  writeScreen,
+  writeSubmitted,
+} from './memory';
+import { openCheckout } from './model-cart';
 import { describeForModel } from './model-context';
 import { openingFor } from './opening';
-import { loadInfo, type Screen, type Shop, type State } from './state';
+import { RETURN_EVENTS } from './polling';
+import { isEqual, loadInfo, type Screen, type Shop, type State } from './state';
 
 const RESULT_PATIENCE_MS = 45_000;
+/** Lets a run of taps end first, since each save spends the caller's quota of writes. */
+const SAVE_DELAY_MS = 800;
+/** One return raises several events. */
+const RETURN_DELAY_MS = 50;
 
 /** A widget shows one result, which may come again with more `_meta`. Any other is an echo of its own calls. */
 const isRepeat = (first: ToolResult, next: ToolResult): boolean =>
-  JSON.stringify(first.structuredContent) === JSON.stringify(next.structuredContent);
+  isEqual(first.structuredContent, next.structuredContent);
 
 function watchForChange(): (value: unknown) => boolean {
   let last = '';
@@ -30,6 +45,8 @@ export function startShop(onChange: (shop: Shop) => void): void {
   /** Where the buyer was, if this result has been shown before. */
   let resumed: Screen | undefined;
   let savedAt = 0;
+  let syncTimer: number | undefined;
+  const isNewBasket = watchForChange();
   const isNewCall = watchForChange();
   const isNewToHost = watchForChange();
 
@@ -43,24 +60,34 @@ export function startShop(onChange: (shop: Shop) => void): void {
     },
   };
 
+  function syncIn(delayMs: number): void {
+    clearTimeout(syncTimer);
+    syncTimer = window.setTimeout(() => void syncCheckout(shop), delayMs);
+  }
+
   function save(change: Partial<State>): void {
-    const { basket, screen, info, touched } = shop.state;
-    if (change.basket) {
+    const { basket, screen, info, touched, sawPayment } = shop.state;
+    if (isNewBasket(basket)) {
       savedAt = Date.now();
       if (info) writeBasket(info, { basket, savedAt });
+      if (basket.unsaved && touched) syncIn(SAVE_DELAY_MS);
     }
+    if (info && change.submitted) writeSubmitted(info, change.submitted);
     if (viewId && (change.screen || change.ready)) writeScreen(viewId, screen);
-    // An old widget that scrolls into view has nothing to tell the model, unless its purchase has just moved on.
-    if (!touched && !(resumed && change.basket)) return;
+    // An old widget that scrolls into view has nothing to tell the model, unless it finds the cart paid.
+    if (!touched && !sawPayment) return;
     const news = [describeForModel(shop.state), { basket, screen, savedAt } satisfies Snapshot] as const;
     if (isNewToHost(news)) shop.host.share(...news);
   }
 
-  function restoreBasket(snapshot?: Snapshot): void {
-    const saved = readBasket(shop.state.info, snapshot);
-    if (!saved) return;
-    savedAt = saved.savedAt;
-    shop.state = { ...shop.state, basket: saved.basket };
+  function restore(snapshot?: Snapshot): void {
+    const { info, draft, basket: before } = shop.state;
+    const saved = readBasket(info, snapshot);
+    const basket = saved?.basket ?? before;
+    const submitted = (info && readSubmitted(info)) ?? shop.state.submitted;
+    savedAt = saved?.savedAt ?? savedAt;
+    isNewBasket(basket);
+    shop.state = { ...shop.state, basket, submitted, draft: { ...submitted, ...draft } };
   }
 
   async function open(current: ToolResult): Promise<void> {
@@ -73,8 +100,12 @@ export function startShop(onChange: (shop: Shop) => void): void {
     shop.set({ ...opening, ...(resumed && { screen: resumed, notice: undefined, pricing: undefined }) });
 
     if (!shop.state.info) await loadInfo(shop);
-    restoreBasket(snapshot);
-    shop.set({ ready: true, ...(decided && !resumed && { basket: { ...shop.state.basket, ...decided } }) });
+    restore(snapshot);
+    await openCheckout(shop, resumed ? undefined : decided, resumed ? {} : (current._meta ?? {}));
+    const { screen, basket } = shop.state;
+    // A form whose cart has been paid has nothing to lead to.
+    const isSpentForm = screen.name === 'form' && !screen.handBack && basket.items.length === 0;
+    shop.set({ ready: true, ...(isSpentForm && { screen: { name: 'cart' } }) });
   }
 
   function adopt(context: HostContext): void {
@@ -94,11 +125,16 @@ export function startShop(onChange: (shop: Shop) => void): void {
     if (isNewCall([input, result._meta?.viewId])) void open(result);
   }
 
-  addEventListener('storage', ({ key }) => {
-    const { info } = shop.state;
-    if (!info || key !== basketKey(info)) return;
-    restoreBasket();
+  addEventListener('storage', () => {
+    if (!shop.state.ready) return;
+    restore();
     shop.set({});
+  });
+  for (const type of RETURN_EVENTS) {
+    addEventListener(type, () => shop.state.ready && !document.hidden && syncIn(RETURN_DELAY_MS));
+  }
+  addEventListener('keydown', ({ key }) => {
+    if (key === 'Escape' && shop.state.fullscreen) shop.host.requestMode('inline');
   });
   for (const type of ['click', 'input']) {
     addEventListener(type, () => (shop.state = { ...shop.state, touched: true }), true);

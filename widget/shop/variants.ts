@@ -1,4 +1,4 @@
-import type { Variant } from './state';
+import type { Product, Variant } from './state';
 
 export interface Axis {
   label: string;
@@ -24,19 +24,25 @@ export function axesOf(variants: Variant[]): Axis[] {
   ];
 }
 
-/** The variant with this value that keeps most of the other choices; among equals, one in stock. */
-export function variantWith(
-  variants: Variant[],
-  axes: Axis[],
-  current: Variant,
-  axis: Axis,
-  value: string,
-): Variant {
-  const closeness = (variant: Variant): number =>
-    2 * axes.filter((each) => each.valueOf(variant) === each.valueOf(current)).length +
-    Number(variant.inStock);
-  const candidates = variants.filter((variant) => axis.valueOf(variant) === value);
-  return candidates.sort((a, b) => closeness(b) - closeness(a))[0] ?? current;
+/** Undefined if the product does not come in that combination. */
+export const variantWith = (variants: Variant[], axes: Axis[], values: string[]): Variant | undefined =>
+  variants.find((variant) => axes.every((axis, index) => axis.valueOf(variant) === values[index]));
+
+const colourOf = (variant?: Variant): string | undefined =>
+  Object.entries(variant?.options ?? {}).find(([label]) => /colou?r/i.test(label))?.[1];
+
+/** `isDoubtful`: it is the product's picture, which may be of another variant. */
+export function pictureOf(
+  { variants, imageUrl }: Product,
+  variant?: Variant,
+): { url?: string; isDoubtful?: boolean } {
+  const colour = colourOf(variant);
+  const own =
+    variant?.imageUrl ||
+    (colour && variants.find((each) => each.imageUrl && colourOf(each) === colour)?.imageUrl);
+  if (own) return { url: own };
+  const looksVary = variants.some((each) => each.imageUrl || colourOf(each) !== colour);
+  return { url: imageUrl, isDoubtful: Boolean(imageUrl) && looksVary };
 }
 
 /** The cheapest in stock, so that the page opens on the price that the list showed. */

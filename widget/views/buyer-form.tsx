@@ -3,13 +3,21 @@ import { useEffect, useState } from 'preact/hooks';
 import { Button, Link } from '../parts/buttons';
 import { Hint, InfoTrouble, Notice, Title } from '../parts/messages';
 import { Summary } from '../parts/money';
-import { countryOf, type FieldErrors, notDelivered, optionsServing, readDraft } from '../shop/buyer-form';
-import { priceBasket, pricingRequest } from '../shop/cart';
-import { submitDetails } from '../shop/checkout';
+import {
+  countryOf,
+  type FieldErrors,
+  notDelivered,
+  optionsServing,
+  readDraft,
+  stateOfPin,
+} from '../shop/buyer-form';
 import { dotted, formatDays } from '../shop/format';
+import { showOrder } from '../shop/order';
+import { priceBasket, pricingRequest } from '../shop/pricing';
+import { submitDetails } from '../shop/purchase';
 import type { FieldName, FormScreen, Shop, StoreInfo } from '../shop/state';
-import { addressFields, CONTACT_FIELDS, type Field } from './buyer-fields';
-import { Country, Input } from './buyer-inputs';
+import { addressFields, BUSINESS_FIELDS, CONTACT_FIELDS, countryField, type Field } from './buyer-fields';
+import { Input } from './buyer-inputs';
 
 /** A sandbox may forbid submitting a form, so Enter presses the button instead. */
 function pressOnEnter(event: KeyboardEvent): void {
@@ -25,10 +33,15 @@ function Fields({ shop, form, info }: { shop: Shop; form: FormScreen; info: Stor
   const [refused, setRefused] = useState<FieldErrors>({});
   const [trouble, setTrouble] = useState('');
   const { details, errors } = readDraft(draft, info);
-  const inIndia = countryOf(draft, info) === 'IN';
+  const country = countryOf(draft, info);
+  const inIndia = country === 'IN';
   const address = addressFields(inIndia);
-  const names = [...CONTACT_FIELDS, ...address].map(({ name }) => name);
-  const focus = (name: string): void => document.getElementById(name)?.focus();
+  const names = [...CONTACT_FIELDS, ...address, ...BUSINESS_FIELDS].map(({ name }) => name);
+  function focus(name: string): void {
+    const control = document.getElementById(name);
+    control?.closest('details')?.setAttribute('open', '');
+    control?.focus();
+  }
 
   async function submit(): Promise<void> {
     setChecked(names);
@@ -40,12 +53,18 @@ function Fields({ shop, form, info }: { shop: Shop; form: FormScreen; info: Stor
     const isUnserved = failure.reason === 'address_not_served';
     const atFault = isUnserved ? 'postalCode' : names.find((name) => failure.field?.endsWith(name));
     if (!atFault || (isUnserved && !addressRequired)) return setTrouble(failure.message);
-    setRefused({ [atFault]: isUnserved ? notDelivered(info) : failure.message.replace(/^"[\w.]+"/, 'This') });
+    setRefused({ [atFault]: isUnserved ? notDelivered(info) : failure.message });
     focus(atFault);
   }
 
   const pin = details.address?.postalCode ?? '';
-  const [served] = (!errors.postalCode && optionsServing(info, pin)) || [];
+  const served = (inIndia && !errors.postalCode && optionsServing(info, pin)) || [];
+  const deliveryNote =
+    served.length > 0 &&
+    dotted(
+      'We deliver here',
+      ...served.map((option) => `${option.label} ${formatDays(option.deliveryDays)}`),
+    );
   const isChecked = (name: FieldName): boolean =>
     checked.includes(name) || (name === 'postalCode' && inIndia && pin.length > 5);
   const input = (field: Field): VNode => {
@@ -53,17 +72,21 @@ function Fields({ shop, form, info }: { shop: Shop; form: FormScreen; info: Stor
     return (
       <Input
         field={field}
-        value={draft[name]}
+        value={name === 'country' ? country : draft[name]}
         error={refused[name] || (isChecked(name) && errors[name])}
-        note={
-          name === 'postalCode' &&
-          inIndia &&
-          served &&
-          dotted('We deliver here', formatDays(served.deliveryDays))
-        }
+        note={name === 'postalCode' && deliveryNote}
         onInput={(value) => {
-          setRefused({ ...refused, [name]: false });
-          shop.set({ draft: { ...shop.state.draft, [name]: value } });
+          const state = name === 'postalCode' && inIndia && stateOfPin(value);
+          setRefused({ ...refused, [name]: false, ...(name === 'postalCode' && { state: false }) });
+          const isNewCountry = name === 'country' && value !== country;
+          shop.set({
+            draft: {
+              ...shop.state.draft,
+              [name]: value,
+              ...(state && { state }),
+              ...(isNewCountry && { state: '' }),
+            },
+          });
         }}
         onLeave={({ relatedTarget }) => {
           // An error that appeared now would move the button from under the finger.
@@ -85,9 +108,15 @@ function Fields({ shop, form, info }: { shop: Shop; form: FormScreen; info: Stor
           <legend>
             <h2>Delivery address</h2>
           </legend>
-          {countries.length > 1 && <Country shop={shop} info={info} />}
+          {countries.length > 1 && input(countryField(countries))}
           {address.map(input)}
         </fieldset>
+      )}
+      {info.takesGstin && (
+        <details>
+          <summary class="link">Add a GSTIN for a business invoice</summary>
+          <div class="fields">{BUSINESS_FIELDS.map(input)}</div>
+        </details>
       )}
       <Notice>{trouble}</Notice>
       <Button onPress={submit}>{form.handBack ? 'Save details' : 'Continue'}</Button>
@@ -103,11 +132,18 @@ function Fields({ shop, form, info }: { shop: Shop; form: FormScreen; info: Stor
 }
 
 export function BuyerForm({ shop, form }: { shop: Shop; form: FormScreen }): VNode {
-  const { info, basket, pricing, notice } = shop.state;
+  const { info, basket, checkout, pricing, notice } = shop.state;
   const hasCart = !form.handBack && basket.items.length > 0;
+  const request = pricingRequest(basket);
   useEffect(() => {
-    if (hasCart && !pricing) void priceBasket(shop);
-  }, [pricingRequest(basket)]);
+    if (hasCart && pricing?.request !== request) void priceBasket(shop);
+  }, [request]);
+  const paid = basket.lastPaid?.invoiceNumber;
+  const [paidBefore] = useState(paid);
+  useEffect(() => {
+    if (paid !== paidBefore) showOrder(shop);
+  }, [paid]);
+  const hasExpired = !basket.buyerRef && !form.buyerRef && (basket.refusedRef || checkout?.invoiceNumber);
 
   if (!info) return <InfoTrouble shop={shop} />;
   return (
@@ -116,7 +152,9 @@ export function BuyerForm({ shop, form }: { shop: Shop; form: FormScreen }): VNo
         <Title>Your details</Title>
         <p class="soft">{form.reason}</p>
       </div>
-      <Notice>{notice}</Notice>
+      <Notice>
+        {notice ?? (hasExpired && 'Your saved details have expired, so please fill in the form again.')}
+      </Notice>
       <div class="columns">
         <Fields shop={shop} form={form} info={info} />
         {hasCart && pricing?.quote && <Summary shop={shop} bill={pricing.quote} />}

@@ -9,6 +9,7 @@ import { namesOf, offerOf, quotedLine, setQuantity, stockOf } from '../shop/cart
 import { dotted } from '../shop/format';
 import { loadProduct } from '../shop/listing';
 import { go, type Item, type Shop } from '../shop/state';
+import { pictureOf } from '../shop/variants';
 
 export function CartLine({ shop, item, failure }: { shop: Shop; item: Item; failure?: ToolFailure }): VNode {
   const { state } = shop;
@@ -24,6 +25,12 @@ export function CartLine({ shop, item, failure }: { shop: Shop; item: Item; fail
   const unitPrice = quotedLine(state, item)?.unitPrice ?? offer?.price;
   const money = moneyIn(shop, state.pricing?.quote?.currency);
   const needsVariant = item.variantId === undefined && Boolean(product?.variants.length);
+  const picture =
+    product &&
+    pictureOf(
+      product,
+      product.variants.find(({ id }) => id === item.variantId),
+    );
   const label = dotted(name, variantName);
 
   function remove(): void {
@@ -37,13 +44,14 @@ export function CartLine({ shop, item, failure }: { shop: Shop; item: Item; fail
 
   return (
     <li class="line">
-      <Picture url={offer?.imageUrl || product?.imageUrl} name={name} />
+      <Picture url={picture?.isDoubtful ? undefined : picture?.url} name={name} />
       <div class="list">
         <p>
           <bdi class="name">{name}</bdi>
           <small>
             {dotted(
-              variantName ?? product?.unit,
+              variantName,
+              !item.variantId && product?.unit,
               quantity > 1 && unitPrice !== undefined && `${money(unitPrice)} each`,
             )}
           </small>
@@ -55,6 +63,7 @@ export function CartLine({ shop, item, failure }: { shop: Shop; item: Item; fail
             </Button>
           ) : (
             <Stepper
+              shop={shop}
               name={label}
               value={quantity}
               min={1}

@@ -4,10 +4,13 @@ import { Button } from '../parts/buttons';
 import { LastOrder } from '../parts/cart-bar';
 import { Hint, Notice, Outcome, Title } from '../parts/messages';
 import { Delivery, moneyIn, Totals } from '../parts/money';
-import { priceBasket, pricingRequest } from '../shop/cart';
-import { pay } from '../shop/checkout';
-import { changeBasket, go, type Quote, type Shop } from '../shop/state';
+import { Recipient } from '../parts/recipient';
+import { AboutLink } from '../parts/seller';
+import { priceBasket, pricingRequest } from '../shop/pricing';
+import { pay } from '../shop/purchase';
+import { changeCart, go, type Quote, type Shop } from '../shop/state';
 import { CartLine } from './cart-line';
+import { DiscountCode } from './discount-code';
 import { BrowseButton } from './outcomes';
 
 /** Lets a run of taps on a stepper end before asking for a quote. */
@@ -31,7 +34,7 @@ function DeliveryOptions({ shop, quote }: { shop: Shop; quote: Quote }): VNode {
             type="radio"
             name="delivery"
             checked={option.id === optionId}
-            onChange={() => changeBasket(shop, { optionId: option.id })}
+            onChange={() => changeCart(shop, { optionId: option.id })}
           />
           <Delivery
             option={buyerRef ? { ...option, someAreasOnly: false } : option}
@@ -41,31 +44,6 @@ function DeliveryOptions({ shop, quote }: { shop: Shop; quote: Quote }): VNode {
         </label>
       ))}
     </fieldset>
-  );
-}
-
-/** The server never gives details back, so they can be named only in the widget where they were typed. */
-function Recipient({ shop }: { shop: Shop }): VNode {
-  const { submitted, basket } = shop.state;
-  const { firstName, lastName, phone, address } =
-    (submitted?.buyerRef === basket.buyerRef && submitted) || {};
-  const place = address && [
-    address.line1,
-    address.line2,
-    address.city,
-    `${address.state} ${address.postalCode}`,
-  ];
-  return (
-    <div class="panel spread">
-      <span>
-        <bdi class="name">{firstName ? `${firstName} ${lastName ?? ''}` : 'Your details are saved'}</bdi>
-        <small>{place?.filter(Boolean).join(', ')}</small>
-        <small>{phone ?? 'As you entered them in the form'}</small>
-      </span>
-      <Button kind="link" onPress={() => go(shop, { name: 'form' })}>
-        Change<span class="unseen"> your details</span>
-      </Button>
-    </div>
   );
 }
 
@@ -106,10 +84,11 @@ function Contents({ shop }: { shop: Shop }): VNode {
               />
             ))}
           </ul>
-          {buyerRef && <Recipient shop={shop} />}
+          {buyerRef && <Recipient shop={shop} buyerRef={buyerRef} canChange />}
         </div>
         <div class="stack">
           {quote && hasChoice(quote) && <DeliveryOptions shop={shop} quote={quote} />}
+          <DiscountCode shop={shop} />
           <div aria-live="polite" aria-busy={!isCurrent}>
             {quote ? <Totals shop={shop} bill={quote} /> : !failure && <p class="soft">Adding up…</p>}
           </div>
@@ -125,6 +104,7 @@ function Contents({ shop }: { shop: Shop }): VNode {
             </Button>
           )}
           <Hint icon="lock">You pay on PayU’s secure page.</Hint>
+          <AboutLink shop={shop} />
         </div>
       </div>
     </>

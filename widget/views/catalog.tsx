@@ -6,7 +6,7 @@ import { Notice, Outcome, Skeleton, Title, Trouble } from '../parts/messages';
 import { plural } from '../shop/format';
 import { loadPage } from '../shop/listing';
 import type { Listing, Shop } from '../shop/state';
-import { Chips, SearchTools } from './filters';
+import { Chips, SearchTools, withoutFilter } from './filters';
 import { ProductCard } from './product-card';
 
 interface Props {
@@ -27,8 +27,12 @@ function Products({ shop, listing, isGrid }: Props & { isGrid: boolean }): VNode
   const turn = (direction: number): void =>
     list.current?.scrollBy(direction * list.current.clientWidth * 0.75, 0);
 
+  async function loadMore(): Promise<void> {
+    await loadPage(shop, query, nextPage);
+    list.current?.children[products.length]?.querySelector('button')?.focus();
+  }
   const more = nextPage !== undefined && loading !== 'first' && (
-    <Button kind="secondary" onPress={() => loadPage(shop, query, nextPage)}>
+    <Button kind="secondary" onPress={loadMore}>
       Load more
     </Button>
   );
@@ -62,14 +66,28 @@ function Products({ shop, listing, isGrid }: Props & { isGrid: boolean }): VNode
   );
 }
 
-function NoProducts({ shop, listing: { query, loading, failure } }: Props): VNode {
+const EMPTIED_BY: Record<NonNullable<Listing['emptiedBy']>, string> = {
+  searchQuery: 'Try other words, or pick a category.',
+  category: 'None is in that category.',
+  subcategory: 'None is in that category.',
+  inStock: 'The stock filter left none.',
+  minPrice: 'All cost less than your lower limit.',
+  maxPrice: 'All cost more than your limit.',
+};
+
+function NoProducts({ shop, listing }: Props): VNode {
+  const { query, loading, failure, emptiedBy = 'searchQuery' } = listing;
+  const isWords = emptiedBy === 'searchQuery';
   if (loading) return <Skeleton />;
   if (failure) return <Trouble text={failure.message} retry={() => loadPage(shop, query)} />;
   const { limit, sort, ...filters } = query;
   return Object.values(filters).some((value) => value !== undefined) ? (
-    <Outcome icon="search" title="Nothing matched" text="Try other words, or pick a category.">
-      <Button kind="secondary" onPress={() => loadPage(shop, {})}>
-        Show everything
+    <Outcome icon="search" title="Nothing matched" text={EMPTIED_BY[emptiedBy]}>
+      <Button
+        kind="secondary"
+        onPress={() => loadPage(shop, isWords ? {} : withoutFilter(listing, emptiedBy))}
+      >
+        {isWords ? 'Show everything' : 'Remove that filter'}
       </Button>
     </Outcome>
   ) : (
@@ -84,9 +102,9 @@ export function Catalog({ shop }: { shop: Shop }): VNode {
   }, []);
   if (!listing) return <Skeleton />;
 
-  const { query, products, correctedQuery, loading } = listing;
+  const { query, products, correctedQuery, budget, loading } = listing;
   const isGrid = Boolean(fullscreen || expanded);
-  const words = correctedQuery ?? query.searchQuery;
+  const words = correctedQuery ?? (budget ?? query).searchQuery;
   function expand(): void {
     shop.set({ expanded: true });
     shop.host.requestMode('fullscreen');

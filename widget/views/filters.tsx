@@ -12,9 +12,31 @@ const SORT_LABELS: Record<NonNullable<Query['sort']>, string> = {
   name: 'Name, A to Z',
 };
 
+/** The query as it was applied: a budget that was typed among the words counts as price limits. */
+function appliedQuery({ query, budget }: Listing): Query {
+  if (!budget) return query;
+  const maxPrice = Math.min(query.maxPrice ?? Infinity, budget.maxPrice ?? Infinity);
+  return {
+    ...query,
+    searchQuery: budget.searchQuery || undefined,
+    minPrice: Math.max(query.minPrice ?? 0, budget.minPrice ?? 0) || undefined,
+    maxPrice: maxPrice < Infinity ? maxPrice : undefined,
+  };
+}
+
+export const withoutFilter = (listing: Listing, name: string): Query => ({
+  ...appliedQuery(listing),
+  [name]: undefined,
+});
+
 export function SearchTools({ shop, query }: { shop: Shop; query: Query }): VNode {
   const scale = 10 ** minorDigits(currencyOf(shop.state));
   const refine = (change: Query): void => void loadPage(shop, { ...query, ...change });
+  function search(typed: string): void {
+    const searchQuery = typed.trim() || undefined;
+    if (searchQuery !== query.searchQuery)
+      refine({ searchQuery, category: undefined, subcategory: undefined });
+  }
   // Typing is left alone by redraws; the box follows the query only when the query changes.
   const showing = (text: string) => (input: HTMLInputElement | null) => {
     if (input && input.dataset.shown !== text) input.value = input.dataset.shown = text;
@@ -29,9 +51,9 @@ export function SearchTools({ shop, query }: { shop: Shop; query: Query }): VNod
           placeholder="Search the shop"
           maxLength={200}
           ref={showing(query.searchQuery ?? '')}
-          onChange={({ currentTarget: { value } }) =>
-            refine({ searchQuery: value.trim() || undefined, category: undefined, subcategory: undefined })
-          }
+          // The box's own X raises no change event until the box is left.
+          onInput={({ currentTarget: { value } }) => value || search(value)}
+          onChange={({ currentTarget: { value } }) => search(value)}
         />
       </label>
       <select
@@ -62,8 +84,16 @@ export function SearchTools({ shop, query }: { shop: Shop; query: Query }): VNod
 /** The filters in force, each one removable, then the categories. */
 export function Chips({ shop, listing }: { shop: Shop; listing: Listing }): VNode {
   const { info } = shop.state;
-  const { query, suggestedCategories = [], products } = listing;
-  const { searchQuery, category = '', subcategory, minPrice, maxPrice, inStock, sort } = query;
+  const { suggestedCategories = [], products } = listing;
+  const {
+    searchQuery,
+    category = '',
+    subcategory,
+    minPrice,
+    maxPrice,
+    inStock,
+    sort,
+  } = appliedQuery(listing);
   const money = moneyIn(shop, products[0]?.currency);
   const filters = {
     searchQuery,
@@ -84,7 +114,7 @@ export function Chips({ shop, listing }: { shop: Shop; listing: Listing }): VNod
           <button
             class="chip"
             aria-label={`Remove filter: ${label}`}
-            onClick={() => void loadPage(shop, { ...query, [name]: undefined })}
+            onClick={() => void loadPage(shop, withoutFilter(listing, name))}
           >
             {label}
             <Icon name="close" />

@@ -2,71 +2,16 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ToolFailure } from '../../functions/mcp/widget-contract';
 import { Button } from '../parts/buttons';
-import { Hint, Notice, Outcome, type OutcomeProps, Skeleton, Trouble } from '../parts/messages';
+import { Hint, Notice, Outcome, Skeleton, Trouble } from '../parts/messages';
 import { moneyIn, Rows, Summary } from '../parts/money';
+import { Recipient } from '../parts/recipient';
 import { Contact, Policy } from '../parts/seller';
 import { formatTime } from '../shop/format';
-import { cancelOrder, checkOrder, isUnsettled, orderAgain, sendToPay } from '../shop/order';
+import { backToCart, cancelOrder, checkOrder, isUnsettled, sendToPay } from '../shop/order';
 import { watchOrder } from '../shop/polling';
-import type { Order, Shop } from '../shop/state';
+import { changeCart, go, type Order, type OrderScreen, type Shop } from '../shop/state';
+import { stageOf, STAGES } from './order-stages';
 import { BrowseButton } from './outcomes';
-
-const STAGES = {
-  payable: {
-    icon: 'lock',
-    title: 'Waiting for your payment',
-    text: 'Pay on PayU’s secure page. This updates by itself once you have.',
-  },
-  failed: {
-    icon: 'alert',
-    tone: 'bad',
-    title: 'Payment failed',
-    text: 'Your order is kept, so you can try again.',
-  },
-  under_way: {
-    icon: 'clock',
-    tone: 'warn',
-    title: 'Payment pending',
-    text: 'Your bank is still confirming it, which can take a few minutes.',
-    doNotPay: true,
-  },
-  wrong_amount: {
-    icon: 'alert',
-    tone: 'warn',
-    title: 'A different amount arrived',
-    text: 'Contact the seller and give your order number.',
-    doNotPay: true,
-  },
-  checking: { icon: 'clock', title: 'Checking with PayU', text: 'If you have paid, do not pay again.' },
-  paid: {
-    icon: 'check',
-    tone: 'good',
-    title: 'Order confirmed',
-    text: 'Thank you. Your payment has arrived.',
-  },
-  expired: {
-    icon: 'clock',
-    title: 'The payment link expired',
-    text: 'No payment was received. You can get a new link.',
-  },
-  cancelled: {
-    icon: 'close',
-    title: 'Payment cancelled',
-    text: 'No payment was received, and the link no longer works.',
-  },
-  refunded: {
-    icon: 'check',
-    title: 'Order refunded',
-    text: 'The full amount was sent back the way you paid.',
-  },
-} satisfies Record<string, OutcomeProps>;
-
-function stageOf({ status, attempt, verified, payUrl }: Order): keyof typeof STAGES {
-  if (status === 'paid') return verified ? 'paid' : 'checking';
-  if (attempt && attempt !== 'failed') return attempt;
-  if (status !== 'pending') return status;
-  return payUrl ? (attempt ?? 'payable') : 'checking';
-}
 
 /** Only informs. Whether the link has expired is the server's to say, as this device's clock may be wrong. */
 function Countdown({ until }: { until: string }): VNode | null {
@@ -88,44 +33,65 @@ function Countdown({ until }: { until: string }): VNode | null {
   ) : null;
 }
 
-function PayActions({ shop, order, isFresh }: { shop: Shop; order: Order; isFresh: boolean }): VNode {
-  const { invoiceNumber, payUrl = '', expiresAt = '', attempt, amount, currency } = order;
+interface Props {
+  shop: Shop;
+  screen: OrderScreen;
+}
+
+function PayActions({ shop, screen, order, isFresh }: Props & { order: Order; isFresh: boolean }): VNode {
+  const { payUrl = '', expiresAt = '', attempt, amount, currency } = order;
   return (
     <>
       <Button disabled={!isFresh} onPress={() => sendToPay(shop, payUrl)}>
         {attempt ? 'Try again ·' : 'Pay'} {moneyIn(shop, currency)(amount)}
       </Button>
       <Countdown until={expiresAt} />
-      <Button kind="link" onPress={() => cancelOrder(shop, invoiceNumber)}>
+      <Button kind="link" onPress={() => cancelOrder(shop, screen)}>
         Cancel payment
       </Button>
     </>
   );
 }
 
-export function OrderView({ shop, invoiceNumber }: { shop: Shop; invoiceNumber: string }): VNode {
-  const { order, info, notice, sentToPayAt, locale } = shop.state;
+export function OrderView({ shop, screen }: Props): VNode {
+  const { invoiceNumber, wasEditing, repeated } = screen;
+  const { order, basket, info, notice, sentToPayAt, locale } = shop.state;
   const [last, setLast] = useState<{ failure?: ToolFailure; resting: boolean }>();
   const [restarts, setRestarts] = useState(0);
   const restart = (): void => setRestarts(restarts + 1);
   useEffect(
     () =>
       watchOrder({
-        check: () => checkOrder(shop, invoiceNumber),
+        check: () => checkOrder(shop, screen),
         onChecked: setLast,
         eager: Boolean(sentToPayAt),
       }),
-    [sentToPayAt, restarts],
+    [sentToPayAt, restarts, basket.invoiceNumber],
   );
 
   if (order?.invoiceNumber !== invoiceNumber) {
     return last?.failure ? <Trouble text={last.failure.message} retry={restart} /> : <Skeleton />;
   }
-  const { bill, amount, currency, paidAt, payuId, refundedAmount } = order;
+  const {
+    bill,
+    amount,
+    currency,
+    paidAt,
+    payuId,
+    refundedAmount,
+    pendingRefundAmount,
+    paidTwice,
+    paidToEarlierAddress,
+  } = order;
   const stage = stageOf(order);
   const money = moneyIn(shop, currency);
   const isPayable = stage === 'payable' || stage === 'failed';
-  const isDead = stage === 'expired' || stage === 'cancelled';
+  const isDead = stage === 'expired' || stage === 'cancelled' || stage === 'wrong_amount_refunded';
+  const { linked } = basket;
+  function orderAgain(): void {
+    changeCart(shop, { items: repeated });
+    go(shop, { name: 'cart' });
+  }
   const isStalled = isUnsettled(order) && (last?.resting || last?.failure);
   return (
     <div class="columns">
@@ -133,14 +99,29 @@ export function OrderView({ shop, invoiceNumber }: { shop: Shop; invoiceNumber: 
         <Notice>
           {notice ?? (isStalled && 'This may be out of date. If you have paid, do not pay again.')}
         </Notice>
-        {isPayable && <PayActions shop={shop} order={order} isFresh={Boolean(last ?? sentToPayAt)} />}
+        <Notice>
+          {paidTwice && 'You were charged twice. The seller has been asked to refund one payment.'}
+        </Notice>
+        <Notice>
+          {stage === 'paid' &&
+            (wasEditing || paidToEarlierAddress) &&
+            'It was paid before your details changed, so it goes to the earlier address. Contact the seller to change that.'}
+        </Notice>
+        {repeated && (
+          <Button kind="link" onPress={orderAgain}>
+            Buy these items again
+          </Button>
+        )}
+        {isPayable && (
+          <PayActions shop={shop} screen={screen} order={order} isFresh={Boolean(last ?? sentToPayAt)} />
+        )}
         {isStalled && (
           <Button kind="secondary" onPress={restart}>
             Check again
           </Button>
         )}
         {isDead && (
-          <Button onPress={() => orderAgain(shop, order)}>
+          <Button onPress={() => backToCart(shop, screen)}>
             {stage === 'expired' ? 'Get a new link' : 'Back to cart'}
           </Button>
         )}
@@ -154,8 +135,16 @@ export function OrderView({ shop, invoiceNumber }: { shop: Shop; invoiceNumber: 
             ['Paid on', paidAt && formatTime(paidAt, locale)],
             ['PayU reference', payuId],
             ['Refunded', refundedAmount ? money(refundedAmount) : undefined],
+            ['Refund on its way', pendingRefundAmount ? money(pendingRefundAmount) : undefined],
           ]}
         />
+        {!isDead && (
+          <Recipient
+            shop={shop}
+            buyerRef={linked?.invoiceNumber === invoiceNumber ? linked.buyerRef : undefined}
+            canChange={isPayable && basket.invoiceNumber === invoiceNumber}
+          />
+        )}
         {bill && <Summary shop={shop} bill={bill} />}
         {info && !isPayable && !isDead && <Contact shop={shop} info={info} />}
         {stage === 'paid' && <Policy title="Returns and refunds" text={info?.orderRules.refundPolicy} />}

@@ -2,30 +2,36 @@ import type { VNode } from 'preact';
 import type { Money } from '../parts/money';
 import { dotted } from '../shop/format';
 import type { Variant } from '../shop/state';
-import { axesOf, variantWith } from '../shop/variants';
+import { type Axis, variantWith } from '../shop/variants';
 
 /** Past this many values, a phone's own list is quicker than a wall of chips. */
 const MAX_CHIPS = 16;
 
 interface Props {
   variants: Variant[];
-  chosen: Variant;
+  axes: Axis[];
+  /** A value for each axis. */
+  chosen: string[];
   money: Money;
-  onChoose(variant: Variant): void;
+  onChoose(values: string[]): void;
 }
 
-export function VariantPicker({ variants, chosen, money, onChoose }: Props): VNode {
-  const axes = axesOf(variants);
+/** Each choice changes only itself. One that does not go with the others is marked, and can still be made. */
+export function VariantPicker({ variants, axes, chosen, money, onChoose }: Props): VNode {
   return (
     <>
-      {axes.map((axis) => {
-        const current = axis.valueOf(chosen);
-        const choose = (value: string): void => onChoose(variantWith(variants, axes, chosen, axis, value));
-        const choices = [...new Set(variants.map(axis.valueOf))].map((value) => ({
-          value,
-          leadsTo: variantWith(variants, axes, chosen, axis, value),
-        }));
-        const pricesVary = choices.some(({ leadsTo }) => leadsTo.price !== chosen.price);
+      {axes.map((axis, index) => {
+        const current = chosen[index];
+        const choose = (value: string): void => onChoose(chosen.with(index, value));
+        const choices = [...new Set(variants.map(axis.valueOf))].map((value) => {
+          const variant = variantWith(variants, axes, chosen.with(index, value));
+          return {
+            value,
+            price: variant?.price,
+            lack: variant ? !variant.inStock && 'sold out' : 'not available',
+          };
+        });
+        const pricesVary = new Set(choices.flatMap(({ price }) => price ?? [])).size > 1;
         return (
           <fieldset>
             <legend>
@@ -37,16 +43,16 @@ export function VariantPicker({ variants, chosen, money, onChoose }: Props): VNo
                 value={current}
                 onChange={({ currentTarget }) => choose(currentTarget.value)}
               >
-                {choices.map(({ value, leadsTo }) => (
+                {choices.map(({ value, price, lack }) => (
                   <option value={value}>
-                    {dotted(value, pricesVary && money(leadsTo.price), !leadsTo.inStock && 'Sold out')}
+                    {dotted(value, pricesVary && price !== undefined && money(price), lack)}
                   </option>
                 ))}
               </select>
             ) : (
               <div class="values">
-                {choices.map(({ value, leadsTo }) => (
-                  <label class={leadsTo.inStock ? 'value' : 'value gone'}>
+                {choices.map(({ value, price, lack }) => (
+                  <label class={lack ? 'value gone' : 'value'}>
                     <input
                       type="radio"
                       name={axis.label}
@@ -54,8 +60,8 @@ export function VariantPicker({ variants, chosen, money, onChoose }: Props): VNo
                       onChange={() => choose(value)}
                     />
                     <span>{value}</span>
-                    {pricesVary && <small>{money(leadsTo.price)}</small>}
-                    {!leadsTo.inStock && <span class="unseen">, sold out</span>}
+                    {pricesVary && price && <small>{money(price)}</small>}
+                    {lack && <span class="unseen">, {lack}</span>}
                   </label>
                 ))}
               </div>
