@@ -28,6 +28,18 @@ interface Page {
   isWatched?: boolean;
 }
 
+const PRIVATE_HEADERS = {
+  'cache-control': 'no-store',
+  'referrer-policy': 'no-referrer',
+  'x-robots-tag': 'noindex, nofollow',
+};
+
+export const redirectResponse = (location: string): HttpResponse => ({
+  statusCode: 303,
+  headers: { ...PRIVATE_HEADERS, location },
+  body: '',
+});
+
 /** An order's address is all that guards it, so no page may be cached, framed, indexed or named as a referrer. */
 export function pageResponse(statusCode: number, { title, body, logoUrl, isWatched }: Page): HttpResponse {
   const page = html`<!doctype html>
@@ -50,11 +62,9 @@ export function pageResponse(statusCode: number, { title, body, logoUrl, isWatch
       'content-security-policy': [...POLICY, imagePolicy(logoUrl), ...(isWatched ? WATCH_POLICY : [])].join(
         '; ',
       ),
-      'cache-control': 'no-store',
-      'referrer-policy': 'no-referrer',
+      ...PRIVATE_HEADERS,
       'x-content-type-options': 'nosniff',
       'x-frame-options': 'DENY',
-      'x-robots-tag': 'noindex, nofollow',
     },
     body: page.markup,
   };

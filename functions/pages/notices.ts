@@ -30,6 +30,19 @@ export const ORDER_NOTICES: Record<PageStatus, Notice> = {
     heading: 'Your order is ready to pay',
     text: "Card, UPI and bank details go on PayU's page, never in the chat.",
   },
+  retry: {
+    icon: 'lock',
+    tone: 'good',
+    heading: 'Your order is ready to pay',
+    text: 'An earlier attempt did not go through. You can use the same method or another.',
+  },
+  unchecked: {
+    icon: 'alert',
+    tone: 'wait',
+    heading: 'We could not reach PayU',
+    text: 'We check that the order is unpaid before you pay. Please try again in a moment.',
+    advice: IF_FINISHED,
+  },
   failed: {
     icon: 'alert',
     tone: 'bad',
@@ -57,6 +70,11 @@ export const ORDER_NOTICES: Record<PageStatus, Notice> = {
     text: 'The payment does not match the total, so the order is not confirmed. Contact the seller with the order number.',
     advice: 'Please do not pay again.',
   },
+  wrong_amount_refunded: {
+    icon: 'back',
+    heading: 'Your payment was returned',
+    text: 'It was for a different amount. Go back to the chat and ask for a new link.',
+  },
   paid: {
     icon: 'tick',
     tone: 'good',
@@ -74,6 +92,13 @@ export const ORDER_NOTICES: Record<PageStatus, Notice> = {
     heading: 'This payment link has expired',
     text: 'Go back to the chat and ask for a new link.',
     advice: IF_CHARGED,
+  },
+  closing: {
+    icon: 'clock',
+    tone: 'wait',
+    heading: 'This payment link is being cancelled',
+    text: 'PayU has not confirmed that yet, so a page of theirs that is already open may still take money.',
+    advice: 'Please do not pay it.',
   },
   cancelled: {
     icon: 'cross',
@@ -94,6 +119,14 @@ export const ORDER_NOTICES: Record<PageStatus, Notice> = {
     text: 'Nothing has been charged.',
     advice: 'Go back to the chat and ask for the link again.',
   },
+};
+
+export const PAID_TWICE: Notice = {
+  icon: 'alert',
+  tone: 'wait',
+  heading: 'Your order is paid, and you were charged twice',
+  text: 'The seller has been asked to refund one of the payments. Banks can take several days to show a refund.',
+  advice: 'If it does not come, contact the seller with the order number.',
 };
 
 export const NO_SUCH_ORDER: Notice = {

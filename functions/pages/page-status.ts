@@ -4,13 +4,17 @@ import { attemptStatus, isPayable, linkStatus, type Order } from '../orders/orde
 /** Where an order stands, in the terms that a buyer needs. */
 export type PageStatus =
   | 'payable'
+  | 'retry'
   | 'failed'
+  | 'unchecked'
   | 'checking'
   | 'under_way'
   | 'wrong_amount'
+  | 'wrong_amount_refunded'
   | 'paid'
   | 'refunded'
   | 'expired'
+  | 'closing'
   | 'cancelled'
   | 'suspended'
   | 'not_ready';
@@ -18,21 +22,23 @@ export type PageStatus =
 /** Money that has moved, or may be moving, matters more than the state of the link or the shop. */
 export function pageStatus(merchant: Merchant, order: Order, now: number): PageStatus {
   const attempt = attemptStatus(order);
-  if (attempt === 'under_way' || attempt === 'wrong_amount') return attempt;
+  if (attempt && attempt !== 'failed') return attempt;
   const status = linkStatus(order, now);
   if (status !== 'pending') return status;
-  if (!isPayable(order, now)) return 'cancelled';
+  // PayU has not yet confirmed that the link is dead.
+  if (!isPayable(order, now)) return 'closing';
   if (merchant.status !== 'active') return 'suspended';
   if (order.paymentLink === undefined) return 'not_ready';
-  return attempt ?? 'payable';
+  return attempt ? 'retry' : 'payable';
 }
+
+export const canPay = (status: PageStatus): boolean => status === 'payable' || status === 'retry';
 
 /**
  * A buyer who comes back from PayU may be ahead of our record, so is not invited to pay. Only an attempt that
  * failed by both accounts is reported as failed; the address can cast doubt, and never settles anything.
  */
 export function pageStatusOnReturn(stored: PageStatus, outcome: string): PageStatus {
-  const isInDoubt =
-    stored === 'payable' || stored === 'suspended' || (stored === 'failed' && outcome !== 'failure');
-  return isInDoubt ? 'checking' : stored;
+  if (stored === 'retry' && outcome === 'failure') return 'failed';
+  return canPay(stored) || stored === 'suspended' ? 'checking' : stored;
 }

@@ -1,21 +1,20 @@
 import type { Merchant } from '../merchants/merchant';
-import { bucketOf } from '../merchants/quota';
 import type { Merchants } from '../merchants/store';
-import type { OrderDeps } from '../orders/deps';
 import type { Order } from '../orders/order';
-import { wasJustChecked } from '../orders/schedule';
 import { readOrder } from '../orders/store';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../platform/http';
 import { formatMoney } from '../platform/money';
 import { VERSION } from '../platform/version';
+import { awaitOrderCheck, type CheckDeps, haveOrderChecked } from './ask-payu';
+import { redirectResponse } from './document';
 import { BACK_TO_CHAT, NO_SUCH_ORDER, UNAVAILABLE } from './notices';
 import { noticePage, orderPage } from './order-page';
-import { pageStatus, pageStatusOnReturn } from './page-status';
+import { canPay, pageStatus, pageStatusOnReturn } from './page-status';
 
-const PAY_PATH = /^\/pay\/([^/]+)\/([^/]+)\/?$/;
+const PAY_PATH = /^\/pay\/([^/]+)\/([^/]+)(\/payu)?\/?$/;
 const RETURN_PATH = /^\/payu\/return\/(success|failure)\/([^/]+)\/([^/]+)\/?$/;
 
-interface Pages extends Pick<OrderDeps, 'orders' | 'jobs' | 'clock' | 'log'> {
+interface Pages extends CheckDeps {
   merchants: Merchants;
   publicUrl: string;
 }
@@ -40,35 +39,40 @@ async function findOrder(
   return order && { merchant, order };
 }
 
-/** This function holds no PayU secret, so the worker asks. If the job is lost, the sweeper still does. */
-async function haveOrderChecked(
-  { jobs, clock, log }: Pages,
-  { sourceIp }: HttpRequest,
-  order: Order,
-): Promise<void> {
-  if (wasJustChecked(order, clock.now())) return;
-  const { merchantKey, invoiceNumber } = order;
-  await jobs
-    .send([{ merchantKey, invoiceNumber, askedFrom: bucketOf(sourceIp) }])
-    .catch(() =>
-      log.warn('Could not queue a check, which waits for the sweeper', { merchantKey, invoiceNumber }),
-    );
+const payPath = ({ merchantKey, invoiceNumber }: Order): string => `/pay/${merchantKey}/${invoiceNumber}`;
+const buttonPath = (order: Order): string => `${payPath(order)}/payu`;
+
+/** A payment begun in a UPI app may be known only to PayU, so nobody is sent there until it has been asked. */
+async function sendToPayu(
+  deps: Pages,
+  request: HttpRequest,
+  merchant: Merchant,
+  seen: Order,
+): Promise<HttpResponse> {
+  const isPayable = (order: Order): boolean => canPay(pageStatus(merchant, order, deps.clock.now()));
+  const order = isPayable(seen) ? await awaitOrderCheck(deps, seen, request.sourceIp) : seen;
+  if (order) return redirectResponse((isPayable(order) && order.paymentLink) || payPath(order));
+  const button = { href: buttonPath(seen), label: 'Try again' };
+  return orderPage({ merchant, order: seen, status: 'unchecked', button });
 }
 
-const payPath = ({ merchantKey, invoiceNumber }: Order): string => `/pay/${merchantKey}/${invoiceNumber}`;
-
 async function payPage(deps: Pages, request: HttpRequest): Promise<HttpResponse> {
-  const found = await findOrder(deps, request, PAY_PATH.exec(request.path)?.slice(1) ?? []);
+  const [, merchantKey = '', invoiceNumber = '', isButton] = PAY_PATH.exec(request.path) ?? [];
+  const found = await findOrder(deps, request, [merchantKey, invoiceNumber]);
   if (!found) return noticePage(404, NO_SUCH_ORDER);
   const { merchant, order } = found;
+  if (isButton) return sendToPayu(deps, request, merchant, order);
   const status = pageStatus(merchant, order, deps.clock.now());
-  if (status === 'under_way') {
-    await haveOrderChecked(deps, request, order);
+  if (status === 'under_way' || status === 'closing') {
+    await haveOrderChecked(deps, order, request.sourceIp);
     return orderPage({ ...found, status, watchPath: payPath(order) });
   }
-  const href = status === 'payable' || status === 'failed' ? order.paymentLink : undefined;
   const label = `Pay ${formatMoney(order.bill.total, order.bill.currency)} with PayU`;
-  return orderPage({ ...found, status, button: href === undefined ? undefined : { href, label } });
+  return orderPage({
+    ...found,
+    status,
+    button: canPay(status) ? { href: buttonPath(order), label } : undefined,
+  });
 }
 
 /** Reads neither the query nor the body: anyone can send them. */
@@ -79,13 +83,13 @@ async function returnPage(deps: Pages, request: HttpRequest): Promise<HttpRespon
   const { merchant, order } = found;
   const status = pageStatusOnReturn(pageStatus(merchant, order, deps.clock.now()), outcome);
   const isUnconfirmed = order.paidAt === undefined && order.paymentLink !== undefined;
-  if (isUnconfirmed) await haveOrderChecked(deps, request, order);
+  if (isUnconfirmed) await haveOrderChecked(deps, order, request.sourceIp);
   const ownPath = `/payu/return/${outcome}/${order.merchantKey}/${order.invoiceNumber}`;
   return orderPage({
     ...found,
     status,
-    button: status === 'failed' ? { href: payPath(order), label: 'Try again' } : undefined,
-    watchPath: isUnconfirmed && status !== 'wrong_amount' ? ownPath : undefined,
+    button: status === 'failed' ? { href: buttonPath(order), label: 'Try again' } : undefined,
+    watchPath: isUnconfirmed && !status.startsWith('wrong_amount') ? ownPath : undefined,
   });
 }
 

@@ -66,7 +66,7 @@ function afterLink(link: ToolData<'createPaymentLink'>, input: CheckoutInput, bi
   // A link from an old chat, opened on another device, must not replace today's cart.
   const isLive = link.linkStatus === 'pending' && Date.parse(link.expiresAt) > Date.now();
   return {
-    screen: { name: 'order', invoiceNumber, checkoutId },
+    screen: { name: 'order', invoiceNumber, checkoutId, isOwn: true },
     order: orderFromLink(link, bill),
     decided:
       basket && isLive

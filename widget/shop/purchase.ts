@@ -40,7 +40,12 @@ async function storeAndQuote(
   const { buyerRef } = saved.data;
   // The given ref may now be void, and a correction must replace the new one.
   holdRef(shop, buyerRef);
-  changeBasket(shop, { checkoutId: saved.meta?.checkoutId ?? checkoutId, refusedRef: undefined });
+  const { checkoutId: savedIn = checkoutId } = saved.meta ?? {};
+  changeBasket(shop, {
+    checkoutId: savedIn,
+    refusedRef: undefined,
+    ...(savedIn !== checkoutId && { unsaved: true }),
+  });
   shop.set({ submitted: { ...draft, buyerRef } });
 
   const [quoted] = await Promise.all([

@@ -52,6 +52,8 @@ export interface OrderIds {
 
 export interface OrderScreen extends OrderIds {
   name: 'order';
+  /** This widget's own result made the link. */
+  isOwn?: boolean;
   /** It was paid while the buyer was changing their details. */
   wasEditing?: boolean;
   /** A cart from the model that repeats this paid order, which the buyer must ask for again. */

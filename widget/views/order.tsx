@@ -55,7 +55,7 @@ function PayActions({ shop, screen, order, isFresh }: Props & { order: Order; is
 
 export function OrderView({ shop, screen }: Props): VNode {
   const { invoiceNumber, wasEditing, repeated } = screen;
-  const { order, basket, info, notice, sentToPayAt, locale } = shop.state;
+  const { order, basket, checkout, info, notice, sentToPayAt, locale } = shop.state;
   const [last, setLast] = useState<{ failure?: ToolFailure; resting: boolean }>();
   const [restarts, setRestarts] = useState(0);
   const restart = (): void => setRestarts(restarts + 1);
@@ -88,6 +88,9 @@ export function OrderView({ shop, screen }: Props): VNode {
   const isPayable = stage === 'payable' || stage === 'failed';
   const isDead = stage === 'expired' || stage === 'cancelled' || stage === 'wrong_amount_refunded';
   const { linked } = basket;
+  const linkedRef = linked?.invoiceNumber === invoiceNumber ? linked.buyerRef : undefined;
+  // Anyone with the checkout's id can make a link to another address, and the buyer must not be led to pay it.
+  const isOwn = screen.isOwn || linkedRef || (checkout?.invoiceNumber === invoiceNumber && checkout.payUrl);
   function orderAgain(): void {
     changeCart(shop, { items: repeated });
     go(shop, { name: 'cart' });
@@ -112,7 +115,7 @@ export function OrderView({ shop, screen }: Props): VNode {
             Buy these items again
           </Button>
         )}
-        {isPayable && (
+        {isPayable && isOwn && (
           <PayActions shop={shop} screen={screen} order={order} isFresh={Boolean(last ?? sentToPayAt)} />
         )}
         {isStalled && (
@@ -120,7 +123,7 @@ export function OrderView({ shop, screen }: Props): VNode {
             Check again
           </Button>
         )}
-        {isDead && (
+        {(isDead || (isPayable && !isOwn)) && (
           <Button onPress={() => backToCart(shop, screen)}>
             {stage === 'expired' ? 'Get a new link' : 'Back to cart'}
           </Button>
@@ -141,8 +144,8 @@ export function OrderView({ shop, screen }: Props): VNode {
         {!isDead && (
           <Recipient
             shop={shop}
-            buyerRef={linked?.invoiceNumber === invoiceNumber ? linked.buyerRef : undefined}
-            canChange={isPayable && basket.invoiceNumber === invoiceNumber}
+            buyerRef={linkedRef}
+            canChange={isPayable && Boolean(isOwn) && basket.invoiceNumber === invoiceNumber}
           />
         )}
         {bill && <Summary shop={shop} bill={bill} />}

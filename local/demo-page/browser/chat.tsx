@@ -4,14 +4,12 @@ import { Composer } from './composer';
 import { useConversation } from './conversation';
 import { MerchantPane } from './merchant-pane';
 import { ModelPane } from './model-pane';
-import type { WidgetStorage } from './sandbox';
 import { type Theme, WidgetFrame } from './widget-frame';
 
 /** One shop from three sides: the buyer's, the model's and the merchant's. */
 export function Chat({ merchantKey, theme }: { merchantKey: string; theme: Theme }): JSX.Element {
-  const { connection, entries, exchange, take, tellModel } = useConversation(merchantKey);
+  const { connection, entries, exchange, shown, take, tellModel } = useConversation(merchantKey);
   const [isFullscreen, setFullscreen] = useState(false);
-  const [storage] = useState<WidgetStorage>(new Map());
 
   return (
     <main>
@@ -23,11 +21,11 @@ export function Chat({ merchantKey, theme }: { merchantKey: string; theme: Theme
             {exchange?.reply ?? 'One moment…'}
           </p>
         </div>
-        {exchange?.widgetCall && (
+        {shown && (
           <WidgetFrame
-            key={exchange.id}
-            widgetCall={exchange.widgetCall}
-            {...{ storage, theme, isFullscreen, setFullscreen, tellModel }}
+            key={shown.id}
+            widgetCall={shown.widgetCall}
+            {...{ theme, isFullscreen, setFullscreen, tellModel }}
           />
         )}
       </section>

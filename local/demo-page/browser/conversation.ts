@@ -9,7 +9,6 @@ interface Exchange {
   says: string;
   /** Absent while the call runs. */
   reply?: string;
-  widgetCall?: WidgetCall;
 }
 
 interface Conversation {
@@ -17,6 +16,8 @@ interface Conversation {
   entries: Entry[];
   /** Only the latest is on screen. */
   exchange?: Exchange;
+  /** The latest widget, which stays through answers that are only words, as it would in a chat. */
+  shown?: { id: number; widgetCall: WidgetCall };
   take(turn: Turn): void;
   tellModel(entry: Entry): void;
 }
@@ -26,6 +27,7 @@ export function useConversation(merchantKey: string): Conversation {
   const [connection, setConnection] = useState<Connection>();
   const [entries, setEntries] = useState<Entry[]>([]);
   const [exchange, setExchange] = useState<Exchange>();
+  const [shown, setShown] = useState<Conversation['shown']>();
   const lastId = useRef(0);
   // A widget's message can follow its context update before the page is drawn again.
   const known = useRef(entries);
@@ -35,7 +37,7 @@ export function useConversation(merchantKey: string): Conversation {
     setEntries(known.current);
   }
 
-  async function answer(turn: Turn): Promise<Pick<Exchange, 'reply' | 'widgetCall'>> {
+  async function answer(turn: Turn): Promise<{ reply: string; widgetCall?: WidgetCall }> {
     const { tool, args } = turn;
     const open = connection ?? (await connect(merchantKey));
     setConnection(open);
@@ -52,8 +54,15 @@ export function useConversation(merchantKey: string): Conversation {
     const asked = { id: ++lastId.current, says: turn.says };
     setExchange(asked);
     void answer(turn)
-      .catch((error: Error) => ({ reply: `The shop did not answer. ${error.message}` }))
-      .then((answered) => asked.id === lastId.current && setExchange({ ...asked, ...answered }));
+      .catch((error: Error) => ({
+        reply: `The shop did not answer. ${error.message}`,
+        widgetCall: undefined,
+      }))
+      .then(({ reply, widgetCall }) => {
+        if (asked.id !== lastId.current) return;
+        setExchange({ ...asked, reply });
+        if (widgetCall) setShown({ id: asked.id, widgetCall });
+      });
   }
 
   function take(turn: Turn): void {
@@ -67,5 +76,5 @@ export function useConversation(merchantKey: string): Conversation {
   }
 
   useEffect(() => take(BROWSE), []);
-  return { connection, entries, exchange, take, tellModel };
+  return { connection, entries, exchange, shown, take, tellModel };
 }

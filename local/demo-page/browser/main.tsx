@@ -4,11 +4,11 @@ import { type ShopChoice, SHOPS_PATH } from '../addresses';
 import { Chat } from './chat';
 import type { Theme } from './widget-frame';
 
-/** The shop named in the URL, else the user's own, else the first. */
+/** The shop named in the URL, whether or not it exists, else the user's own, else the first. */
 function openingShop(shops: ShopChoice[]): string | undefined {
   const keys = shops.map(({ merchantKey }) => merchantKey);
-  const asked = new URLSearchParams(location.search).get('merchantKey') ?? '';
-  return [asked, 'myshop', 'demo'].find((key) => keys.includes(key)) ?? keys[0];
+  const asked = new URLSearchParams(location.search).get('merchantKey');
+  return asked || (['myshop', 'demo'].find((key) => keys.includes(key)) ?? keys[0]);
 }
 
 function DemoPage({ shops }: { shops: ShopChoice[] }): JSX.Element {
@@ -49,6 +49,8 @@ function DemoPage({ shops }: { shops: ShopChoice[] }): JSX.Element {
       </header>
       {merchantKey === undefined ? (
         <main>No shop is loaded yet. Reload this page once the terminal shows a connector URL.</main>
+      ) : !shops.some((shop) => shop.merchantKey === merchantKey) ? (
+        <main>There is no shop with the key “{merchantKey}”. Choose one from the list above.</main>
       ) : (
         <Chat key={merchantKey} merchantKey={merchantKey} theme={theme} />
       )}

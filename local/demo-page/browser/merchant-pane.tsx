@@ -5,13 +5,16 @@ import { formatMoney } from '../../../functions/platform/money';
 
 const POLL_MS = 2000;
 
+/** `merchant check` sends an event that is about no order. */
+type Received = EventBody | { id: string; type: 'webhook.test' };
+
 /** Newest first, and each once, though delivery may repeat. */
-function useEvents(merchantKey: string): EventBody[] {
-  const [events, setEvents] = useState<EventBody[]>([]);
+function useEvents(merchantKey: string): Received[] {
+  const [events, setEvents] = useState<Received[]>([]);
   useEffect(() => {
     async function read(): Promise<void> {
       const reply = await fetch(`/local/events?${new URLSearchParams({ merchantKey })}`);
-      const received = (await reply.json()) as EventBody[];
+      const received = (await reply.json()) as Received[];
       setEvents([...new Map(received.map((event) => [event.id, event])).values()].reverse());
     }
     // While the stack is stopped, the last list stays.
@@ -26,13 +29,28 @@ function useEvents(merchantKey: string): EventBody[] {
 const joined = (parts: (string | undefined)[], separator: string): string =>
   parts.filter(Boolean).join(separator);
 
-function OrderEvent({ event }: { event: EventBody }): JSX.Element {
-  const { invoiceNumber, amount, currency, lines, buyer } = event.data;
+function headline({ type, data }: EventBody): string {
+  const money = (minor: number): string => formatMoney(minor, data.currency);
+  if (type === 'order.refunded') return `${money(data.refundedAmount)} of ${money(data.amount)}`;
+  return joined([money(data.capturedAmount ?? data.amount), data.reason], ' · ');
+}
+
+function OrderEvent({ event }: { event: Received }): JSX.Element {
+  if (event.type === 'webhook.test') {
+    return (
+      <li>
+        <h3>
+          <code>{event.type}</code>
+        </h3>
+      </li>
+    );
+  }
+  const { invoiceNumber, lines, buyer } = event.data;
   const { line1, line2, city, state, postalCode } = buyer?.address ?? {};
   return (
     <li>
       <h3>
-        <code>{event.type}</code> {formatMoney(amount, currency)} · {invoiceNumber}
+        <code>{event.type}</code> {headline(event)} · {invoiceNumber}
       </h3>
       <p>
         {lines.map((line) => `${line.quantity} × ${joined([line.name, line.variantName], ', ')}`).join('; ')}

@@ -8,7 +8,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Arguments, type Connection, HOST_INFO, type Template } from './connection';
-import { keepStorage, type WidgetStorage, sandboxDocument } from './sandbox';
+import { keepStorage, sandboxDocument } from './sandbox';
 import { type Entry, textOf } from './transcript';
 
 export type Theme = 'light' | 'dark';
@@ -23,7 +23,6 @@ export interface WidgetCall {
 
 interface Props {
   widgetCall: WidgetCall;
-  storage: WidgetStorage;
   theme: Theme;
   isFullscreen: boolean;
   setFullscreen(isFullscreen: boolean): void;
@@ -45,14 +44,13 @@ const CAPABILITIES = {
 /** Hosts one widget for as long as it is mounted. Give each `widgetCall` its own key. */
 export function WidgetFrame({
   widgetCall,
-  storage,
   theme,
   isFullscreen,
   setFullscreen,
   tellModel,
 }: Props): JSX.Element {
   const frame = useRef<HTMLIFrameElement>(null);
-  const [source] = useState(() => sandboxDocument(widgetCall.template, storage));
+  const [source] = useState(() => sandboxDocument(widgetCall.template));
   const [height, setHeight] = useState<number>();
   const [openedUrl, setOpenedUrl] = useState<string>();
   const hostContext: McpUiHostContext = {
@@ -71,7 +69,7 @@ export function WidgetFrame({
     const view = frame.current?.contentWindow;
     if (!view) return undefined;
     const unmounted = new AbortController();
-    keepStorage(view, storage, unmounted.signal);
+    keepStorage(view, unmounted.signal);
     bridge.oninitialized = () =>
       void bridge.sendToolInput({ arguments: args }).then(() => bridge.sendToolResult(result));
     bridge.onsizechange = (size) => setHeight(size.height);
