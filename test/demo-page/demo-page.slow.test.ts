@@ -9,7 +9,6 @@ const DETAILS = {
   'postal-code': '570017',
   'address-line1': '7 Quokka Lane',
   'address-level2': 'Mysuru',
-  'address-level1': 'Karnataka',
 };
 
 describeInBrowser('the demo page', () => {
@@ -52,6 +51,9 @@ describeInBrowser('the demo page', () => {
     await tap('Checkout');
     await fillForm();
     const [payTab] = await Promise.all([page.context().waitForEvent('page'), tap('Pay ₹298')]);
+    await page.reload();
+    await tap('See order');
+    await widget.getByText('7 Quokka Lane').waitFor();
     await payTab.getByRole('link', { name: /^Pay/ }).click();
     await payTab.getByRole('button', { name: 'Pay', exact: true }).click();
     await payTab.getByRole('heading', { name: 'Your order is paid' }).waitFor();
@@ -72,7 +74,18 @@ describeInBrowser('the demo page', () => {
     expect(modelSees).toContain('"unmappedStatus":"captured"');
     expect(modelSees).not.toMatch(/productsById|submitBuyerDetails/);
     const calls = await modelPane.locator('h3 code:not(:empty)').allTextContents();
-    expect(calls).toEqual(['listProducts', 'listProducts', 'listProducts', 'verifyPayment']);
+    expect(calls).toEqual(['listProducts', 'verifyPayment']);
+    await press('Open the buyer form');
+    await widget.getByRole('heading', { name: 'Your details' }).waitFor();
+    expect(await widget.getByText('Cold-pressed coffee').count()).toBe(0);
+
+    await stack.cli(['merchant', 'check', 'demo']);
+    const { invoiceNumber, payuId } = stack.events('demo')[0].data;
+    await stack.payu.refund(payuId, { amount: 5000 });
+    await stack.idle();
+    await stack.payu.pay(invoiceNumber, { force: true });
+    for (const name of ['webhook.test', 'order.refunded ₹50 of ₹298', '₹298 · second_capture'])
+      await merchantPane.getByRole('heading', { name }).waitFor();
     expect(logged).toEqual([]);
 
     await expectAccessible(page);
@@ -94,6 +107,13 @@ describeInBrowser('the demo page', () => {
 
     await widget.getByRole('button', { name: 'Pay ₹74.95' }).waitFor();
     expect(await page.getByRole('heading', { name: 'The widget says' }).count()).toBe(1);
+  });
+
+  test('a key that no shop has opens none', async () => {
+    const page = await browser.newPage();
+    await page.goto(`${stack.url}/?merchantKey=nobody`);
+    await page.getByText('There is no shop with the key “nobody”').waitFor();
+    expect(await page.locator('iframe').count()).toBe(0);
   });
 
   test('the widget runs apart from the page, under the CSP that it declares', async () => {

@@ -41,8 +41,7 @@ describeInBrowser('in a browser', () => {
     await heading('The payment did not go through');
     await expectAccessibleInBothThemes();
 
-    await page.getByRole('link', { name: 'Try again' }).click();
-    await page.getByRole('link', { name: /^Pay/ }).press('Enter');
+    await page.getByRole('link', { name: 'Try again' }).press('Enter');
     await page.getByRole('button', { name: 'Leave it pending' }).click();
     await page.getByRole('link', { name: 'Check again' }).waitFor();
     await expectAccessibleInBothThemes();

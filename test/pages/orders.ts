@@ -88,7 +88,8 @@ export const STATES = [
   { state: 'pending', heading: 'Your order is ready to pay', canPay: true, reach: () => undefined },
   {
     state: 'failed',
-    heading: 'The payment did not go through',
+    heading: 'Your order is ready to pay',
+    says: 'An earlier attempt did not go through',
     canPay: true,
     reach: (_, order) => order.attempt({ outcome: 'failure' }),
   },

@@ -87,6 +87,25 @@ describe('the pay page', () => {
     });
   });
 
+  test('its button asks PayU anew each time, and sends nobody on without an answer', async () => {
+    const order = await placeOrder(stack, shop);
+    const press = () => open(`${order.payPath}/payu`, { redirect: 'manual' });
+    expect((await press()).headers.get('location')).toBe(order.paymentLink);
+    const { payuId } = await stack.payu.pay(order.invoiceNumber, { outcome: 'pending', notify: false });
+    expect((await press()).headers.get('location')).toBe(order.payPath);
+    await stack.payu.settle(payuId, { outcome: 'failure' });
+    await stack.idle();
+
+    stack.payu.fail('listTransactions', 'http500', { times: Infinity });
+    const asked = jobsFromPages();
+    const pressed = press();
+    while (jobsFromPages() === asked) await stack.clock.sleep(10);
+    await stack.idle();
+    stack.clock.advance(11 * SECOND);
+    expect(await pressed).toMatchObject({ status: 200, heading: 'We could not reach PayU' });
+    stack.payu.reset();
+  });
+
   test("answers an unknown order, or another merchant's, with the same friendly 404", async () => {
     const [{ invoiceNumber }, other] = [await placeOrder(stack, shop), await addShop(stack)];
     const paths = [
@@ -142,7 +161,10 @@ describe('the return pages', () => {
     await order.attempt({ outcome: 'failure' });
 
     const { heading, $ } = await open(order.returnPath('failure'));
-    expect([heading, $('a.button').attr('href')]).toEqual(['The payment did not go through', order.payPath]);
+    expect([heading, $('a.button').attr('href')]).toEqual([
+      'The payment did not go through',
+      `${order.payPath}/payu`,
+    ]);
     expect((await open(order.returnPath('success'))).heading).toBe('Checking with PayU');
   });
 
@@ -208,8 +230,12 @@ describe('in every state', () => {
     expect([pay.status, pay.heading]).toEqual([200, heading]);
     expect(pay.words).toContain(says);
     const payLinks = pay.$('a').filter((_, link) => pay.$(link).text().startsWith('Pay'));
-    expect(payLinks.get().map(({ attribs }) => attribs.href)).toEqual(canPay ? [order.paymentLink] : []);
-    expect(pay.source.includes(order.paymentLink)).toBe(canPay);
+    expect(payLinks.get().map(({ attribs }) => attribs.href)).toEqual(
+      canPay ? [`${order.payPath}/payu`] : [],
+    );
+    expect(pay.source).not.toContain(order.paymentLink);
+    const sent = await open(`${order.payPath}/payu`, { redirect: 'manual' });
+    expect(sent.headers.get('location')).toBe(canPay ? order.paymentLink : order.payPath);
     expect(/\bpaid\b/i.test(landing.source)).toBe(heading === 'Your order is paid');
     for (const detail of [BUYER.firstName, BUYER.email, BUYER.phone, BUYER.address.line1]) {
       expect(pay.source + landing.source).not.toContain(detail);

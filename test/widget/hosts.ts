@@ -19,6 +19,10 @@ export interface ChatOptions {
   /** Sent with the widget's own tool calls. */
   widgetMeta?: Record<string, unknown>;
   hostContext?: object;
+  /** Names the conversation in every call, the model's and the widget's. */
+  session?: string;
+  /** Another widget's chat, whose browser profile, origin and model this one shares. */
+  beside?: { shared };
 }
 
 const HOST_PAGE = `<!doctype html><html lang="en"><title>Chat</title><link rel="icon" href="data:,">
@@ -42,6 +46,40 @@ function policyFor({ resourceDomains, connectDomains }) {
   ].join('; ');
 }
 
+/** A browser profile, and the origin that a host serves its widgets from. */
+async function openProfile(browser: Browser, csp, width: number) {
+  const documents = new Map<string, () => string>();
+  const hostServer = createServer((_, response) =>
+    response.setHeader('content-type', 'text/html').end(HOST_PAGE),
+  );
+  const sandboxServer = createServer(({ url }, response) => {
+    response.setHeader('content-type', 'text/html').setHeader('content-security-policy', policyFor(csp));
+    response.end(documents.get(url)?.());
+  });
+  const [hostUrl, sandboxOrigin] = await Promise.all([listen(hostServer, 0), listen(sandboxServer, 0)]);
+  const context = await browser.newContext({ viewport: { width, height: 740 }, reducedMotion: 'reduce' });
+  context.setDefaultTimeout(20_000);
+  await context.route(
+    ({ hostname }) => !['127.0.0.1', 'localhost'].includes(hostname),
+    (route) => route.abort(),
+  );
+  await context.clock.install();
+  return {
+    context,
+    hostUrl,
+    contexts: [],
+    serve(document: () => string) {
+      const path = `/${documents.size}`;
+      documents.set(path, document);
+      return new URL(path, sandboxOrigin).href;
+    },
+    async close() {
+      await context.close();
+      await Promise.all([close(hostServer), close(sandboxServer)]);
+    },
+  };
+}
+
 export type Chat = Awaited<ReturnType<typeof openChat>>;
 
 export async function openChat(browser: Browser, client: TestClient, options: ChatOptions = {}) {
@@ -55,40 +93,23 @@ export async function openChat(browser: Browser, client: TestClient, options: Ch
   const calls = [];
   const links = [];
   const messages = [];
-  const contexts = [];
   const errors = [];
   const requests = [];
   let globals = {};
   let framesMade = 0;
+  let callsInFlight = 0;
   let receive = (_message) => undefined;
   /** Lets a test lose or alter the answer to one of the widget's calls. */
   let intercept = (_name, result) => result;
 
-  const hostServer = createServer((_, response) =>
-    response.setHeader('content-type', 'text/html').end(HOST_PAGE),
+  const shared = options.beside?.shared ?? (await openProfile(browser, resource._meta.ui.csp, width));
+  const { context, hostUrl, contexts } = shared;
+  const sandboxUrl = shared.serve(() =>
+    kind === 'AppBridge'
+      ? resource.text
+      : resource.text.replace('<body>', () => `<body>${openaiScript(globals)}`),
   );
-  const sandboxServer = createServer((_, response) => {
-    response
-      .setHeader('content-type', 'text/html')
-      .setHeader('content-security-policy', policyFor(resource._meta.ui.csp));
-    response.end(
-      kind === 'AppBridge'
-        ? resource.text
-        : resource.text.replace('<body>', () => `<body>${openaiScript(globals)}`),
-    );
-  });
-  const [hostUrl, sandboxUrl] = await Promise.all([listen(hostServer, 0), listen(sandboxServer, 0)]);
-
-  const context = await browser.newContext({
-    viewport: { width, height: 740 },
-    reducedMotion: 'reduce',
-  });
-  context.setDefaultTimeout(20_000);
-  await context.route(
-    ({ hostname }) => !['127.0.0.1', 'localhost'].includes(hostname),
-    (route) => route.abort(),
-  );
-  await context.clock.install();
+  const sessionMeta = options.session ? { 'openai/session': options.session } : undefined;
   const page = await context.newPage();
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (line) => line.type() === 'error' && errors.push(line.text()));
@@ -101,7 +122,10 @@ export async function openChat(browser: Browser, client: TestClient, options: Ch
   async function callTool(name, args) {
     const { fromWidget, ...ownArgs } = args;
     calls.push({ name, args: ownArgs });
-    const result = await client.call(name, args, options.widgetMeta);
+    callsInFlight++;
+    const result = await client
+      .call(name, args, options.widgetMeta ?? sessionMeta)
+      .finally(() => callsInFlight--);
     // As ChatGPT does: the call fails, and only the text gets through.
     if (result.isError) throw new Error(`Error calling MCP tool: ${result.content[0].text}`);
     return intercept(name, delivered(result));
@@ -204,6 +228,7 @@ export async function openChat(browser: Browser, client: TestClient, options: Ch
 
   const widget = page.frameLocator('iframe');
   return {
+    shared,
     page,
     widget,
     frame,
@@ -216,7 +241,7 @@ export async function openChat(browser: Browser, client: TestClient, options: Ch
     errors,
     requests,
     /** The model calls a tool, and the host shows the widget for its result. */
-    async modelCalls(name, args = {}, { meta = undefined, late = false } = {}) {
+    async modelCalls(name, args = {}, { meta = sessionMeta, late = false } = {}) {
       if (!client.tools.find((tool) => tool.name === name)._meta.ui.resourceUri)
         throw new Error(`${name} has no template, so a host shows no widget for it.`);
       shown = { args, result: delivered(await client.call(name, args, meta)) };
@@ -225,6 +250,18 @@ export async function openChat(browser: Browser, client: TestClient, options: Ch
       return { ...shown.result.structuredContent, deliver };
     },
     remount: () => mount(),
+    /** The buyer comes back to the chat from another tab or app. */
+    returns: () =>
+      frame().evaluate(() => void document.dispatchEvent(new Event('visibilitychange', { bubbles: true }))),
+    /** Lets the widget's short delays pass, and its calls end. */
+    async settles() {
+      for (let seen = -1; callsInFlight > 0 || seen !== calls.length;) {
+        seen = calls.length;
+        if (callsInFlight === 0) await page.clock.fastForward(900);
+        await new Promise((resolve) => setTimeout(resolve, 120));
+        await frame().evaluate(() => undefined);
+      }
+    },
     async setTheme(next) {
       await shown.setTheme(next);
       await widget.locator(`html[data-theme=${next}]`).waitFor();
@@ -238,11 +275,11 @@ export async function openChat(browser: Browser, client: TestClient, options: Ch
         .click(),
     sees: (text) => widget.getByText(text).first().waitFor(),
     async fill(fields) {
-      for (const [label, value] of Object.entries(fields)) await widget.getByLabel(label).fill(value);
+      for (const [label, value] of Object.entries(fields)) {
+        const control = widget.getByLabel(label);
+        await (label === 'State' ? control.selectOption(value) : control.fill(value));
+      }
     },
-    async close() {
-      await context.close();
-      await Promise.all([close(hostServer), close(sandboxServer)]);
-    },
+    close: async () => void (options.beside || (await shared.close())),
   };
 }

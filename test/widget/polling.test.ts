@@ -45,7 +45,6 @@ test('slows down, outlasts a 30-minute link, ends, and starts again when the buy
 test.each([
   ['however often the buyer returns', PENDING, 15],
   ['when told to wait', { failure: { errorCode: 'RATE_LIMITED', retryAfterSeconds: 45 } }, 2],
-  ['once the order is settled', { order: { status: 'cancelled' } }, 1],
   ['for an unknown order', { failure: { errorCode: 'INVOICE_NOT_FOUND' } }, 1],
 ])('holds back %s', async (_, answer, checksInAMinute) => {
   const times = watch(answer);
@@ -54,6 +53,12 @@ test.each([
     page.dispatchEvent(new Event('focus'));
   }
   expect(times).toHaveLength(checksInAMinute);
+});
+
+test('checks a settled order ever more rarely for an hour, in case of a refund or a late payment', async () => {
+  const times = watch({ order: { status: 'cancelled' } });
+  await jest.advanceTimersByTimeAsync(180 * MINUTE);
+  expect(times.map((time) => time / MINUTE)).toEqual([0, 1, 3, 7, 15, 31, 63]);
 });
 
 test('pauses while the page is hidden', async () => {

@@ -1,7 +1,7 @@
 import { describeInBrowser } from '../support/browser';
 import type { Chat } from './hosts';
 import { until, useShop } from './setup';
-import { BUYER, filledRef, invoiceIn, passTime } from './tour';
+import { BUYER, filledRef, fillForm, passTime, tapPay } from './tour';
 
 const TWO_COFFEES = [{ productId: 'sku_1', quantity: 2 }];
 const PRIVATE = /आशा|Testwala|98450|asha\.t|560 ?038|Jacaranda|Indiranagar|Bengaluru|Karnataka/;
@@ -11,22 +11,10 @@ const callsTo = (chat: Chat, tool: string) =>
 describeInBrowser('buying in the widget', () => {
   const shop = useShop();
 
-  async function fillForm(chat: Chat, changes = {}) {
-    await chat.fill({ ...BUYER, ...changes });
-    await chat.tap('Continue');
-  }
-
   async function reachReview(chat: Chat, items = TWO_COFFEES) {
     const buyerRef = await filledRef(chat);
     await chat.modelCalls('quoteCart', { items, buyerRef });
     await chat.sees('Review and pay');
-  }
-
-  async function tapPay(chat: Chat, label: string | RegExp = /^Pay /) {
-    const opened = chat.links.length;
-    await chat.tap(label);
-    await until(() => chat.links.length > opened);
-    return invoiceIn(chat.links.at(-1));
   }
 
   test.each([{ kind: 'AppBridge' }, { kind: 'window.openai', noStorage: true }, { kind: 'both' }] as const)(
@@ -78,7 +66,7 @@ describeInBrowser('buying in the widget', () => {
       const stored = await chat.page.context().storageState({ indexedDB: true });
       const inFrame = options.noStorage
         ? ''
-        : await chat.frame().evaluate(() => JSON.stringify([localStorage, sessionStorage]));
+        : await chat.frame().evaluate(() => JSON.stringify(localStorage));
       expect(JSON.stringify(stored) + inFrame).not.toMatch(PRIVATE);
       expect(new Set(chat.requests.map((request) => request.resourceType()))).toEqual(new Set(['image']));
 
@@ -168,9 +156,7 @@ describeInBrowser('buying in the widget', () => {
     const chat = await shop.chat();
     await reachReview(chat);
     const invoiceNumber = await tapPay(chat);
-    chat.intercept((name, result) =>
-      name === 'getPaymentLinkStatus' ? Promise.reject(new Error('lost')) : result,
-    );
+    chat.intercept((name, result) => (name === 'getCheckout' ? Promise.reject(new Error('lost')) : result));
     await chat.modelCalls('listProducts');
     await shop.stack.payu.pay(invoiceNumber);
     await shop.stack.idle();
@@ -181,11 +167,11 @@ describeInBrowser('buying in the widget', () => {
     expect(callsTo(chat, 'submitBuyerDetails')).toEqual([]);
 
     chat.intercept((_, result) => result);
-    await chat.tap('Back');
-    await chat.sees('Your cart is empty');
-    await chat.sees('Your last order is paid');
-    await chat.tap('See order');
+    await chat.tap('Continue');
     await chat.sees('Order confirmed');
+    await chat.tap('Keep shopping');
+    await chat.button('Cart, 0 items').waitFor();
+    expect(callsTo(chat, 'submitBuyerDetails')).toEqual([]);
   });
 
   test.each(['Change in the cart', 'a new form from the model'])(
@@ -238,10 +224,8 @@ describeInBrowser('buying in the widget', () => {
     await chat.tap('Change your details');
     await chat.fill({ 'House and street': '15 Jacaranda Lane' });
     await chat.tap('Save details');
-    await chat.sees('already paid');
-    await chat.tap('Save details');
-    await until(() => chat.messages.length === 2);
-    expect(chat.messages[1]).not.toContain(buyerRef);
+    await chat.sees('goes to the earlier address');
+    expect(chat.messages).toHaveLength(1);
   });
 
   test('a double tap counts once, except on a stepper', async () => {
@@ -327,9 +311,7 @@ describeInBrowser('buying in the widget', () => {
     await shop.stack.payu.pay(invoiceNumber);
 
     await chat.page.clock.pauseAt((await chat.page.evaluate(() => Date.now())) + 5000);
-    await chat
-      .frame()
-      .evaluate(() => document.dispatchEvent(new Event('visibilitychange', { bubbles: true })));
+    await chat.returns();
     await chat.page.clock.runFor(1);
     await chat.sees('Order confirmed');
   });

@@ -1,24 +1,37 @@
 import { codes } from 'currency-codes';
 import { buyerDetailsSchema } from '../../functions/buyers/details';
+import { statesOfPin } from '../../functions/platform/indian-states';
 import { formatMoney as serverFormat } from '../../functions/platform/money';
 import { buildWidget } from '../../widget/build';
-import { readDraft } from '../../widget/shop/buyer-form';
+import { readDraft, stateOfPin } from '../../widget/shop/buyer-form';
 import { formatMoney } from '../../widget/shop/format';
 import { describeForModel } from '../../widget/shop/model-context';
-import { axesOf, firstChoice, variantWith } from '../../widget/shop/variants';
+import { axesOf, firstChoice, pictureOf, variantWith } from '../../widget/shop/variants';
 
-test('the whole widget is one document of at most 70,000 bytes that refers to no other', async () => {
+test('the whole widget is one document of at most 80,000 bytes that refers to no other', async () => {
   const html = await buildWidget();
-  expect(Buffer.byteLength(html)).toBeLessThanOrEqual(70_000);
+  expect(Buffer.byteLength(html)).toBeLessThanOrEqual(80_000);
   expect(html).not.toMatch(/<link|<script[^>]|@import|url\(|https?:\/\/(?!www\.w3\.org)/);
+  expect([html.includes('Odisha'), html.includes('Orissa')]).toEqual([true, false]);
 });
 
-test("the model is not told an older order's status as that of the open one", () => {
-  const order = { invoiceNumber: 'OLD', status: 'paid' };
-  const told = (invoiceNumber) =>
-    describeForModel({ screen: {}, basket: { items: [], invoiceNumber }, order });
-  expect(told(undefined)).toContain('"invoiceNumber":"OLD","paymentStatus":"paid"}');
-  expect(told('NEW')).toContain('"invoiceNumber":"NEW"}');
+test("the model is not told a paid order's status as that of a new cart or an open order", () => {
+  const told = (basket) =>
+    describeForModel({
+      screen: {},
+      products: new Map(),
+      basket: { items: [], lastPaid: { invoiceNumber: 'OLD' }, ...basket },
+    });
+  expect(told({})).toContain('"invoiceNumber":"OLD","paymentStatus":"paid"}');
+  expect(told({ invoiceNumber: 'NEW' })).toContain('"invoiceNumber":"NEW","paymentStatus":"pending"');
+  expect(told({ items: [{ productId: 'tea', quantity: 1 }] })).not.toContain('paymentStatus');
+});
+
+test('a PIN code fills in the state exactly where the server allows only one', () => {
+  for (let prefix = 100; prefix < 1000; prefix++) {
+    const states = statesOfPin(`${prefix}001`);
+    expect(stateOfPin(`${prefix} 001`)).toBe(states.length === 1 ? states[0].name : undefined);
+  }
 });
 
 describe('money', () => {
@@ -94,6 +107,7 @@ describe('the form', () => {
     ['phone', 'call me'],
     ['email', 'a@buyer'],
     ['email', 'a b@buyer.example'],
+    ['line1', 'x'.repeat(201)],
     ['postalCode', '56003'],
     ['postalCode', '060038'],
     ['postalCode', '110001'],
@@ -117,10 +131,20 @@ describe('variants', () => {
 
   test('the first choice is the cheapest in stock', () => expect(firstChoice(variants).id).toBe('SBlue'));
 
-  test('a choice keeps the others where that combination exists, and moves them where it does not', () => {
+  test('a combination that does not exist is no variant', () => {
     const axes = axesOf(variants);
-    expect(variantWith(variants, axes, variants[1], axes[0], 'S').id).toBe('SRed');
-    expect(variantWith(variants, axes, variants[1], axes[0], 'L').id).toBe('LGreen');
+    expect(variantWith(variants, axes, ['S', 'Red']).id).toBe('SRed');
+    expect(variantWith(variants, axes, ['L', 'Red'])).toBeUndefined();
+  });
+
+  test("a variant with no picture has its colour's, or else the product's, in doubt", () => {
+    const product = {
+      imageUrl: 'red.png',
+      variants: variants.with(0, { ...variants[0], imageUrl: 'red.png' }),
+    };
+    expect(pictureOf(product, variants[1])).toEqual({ url: 'red.png' });
+    expect(pictureOf(product, variants[2])).toEqual({ url: 'red.png', isDoubtful: true });
+    expect(pictureOf({ ...product, variants: variants.slice(0, 2) }, variants[1]).isDoubtful).toBe(false);
   });
 
   test('each can be chosen even when options and names do not tell them apart', () => {

@@ -1,5 +1,6 @@
 import type { TestStack } from '../support/stack';
 import type { Chat } from './hosts';
+import { until } from './setup';
 
 export const BUYER = {
   'First name': 'आशा',
@@ -10,7 +11,6 @@ export const BUYER = {
   'House and street': '14 Jacaranda Lane',
   'Area or landmark': 'Indiranagar',
   'Town or city': 'Bengaluru',
-  State: 'Karnataka',
 };
 
 /** A ref whose form was filled in somewhere else. */
@@ -27,6 +27,22 @@ export async function filledRef({ client }: Chat) {
 }
 
 export const invoiceIn = (payUrl: string) => /[A-Z0-9]{16}/.exec(payUrl)[0];
+
+export async function fillForm(chat: Chat, changes = {}) {
+  await chat.fill({ ...BUYER, ...changes });
+  await chat.tap('Continue');
+}
+
+/** Resolves to the number of the order whose link the widget opened. */
+export async function tapPay(chat: Chat, label: string | RegExp = /^Pay /) {
+  const opened = chat.links.length;
+  await chat.tap(label);
+  await until(() => chat.links.length > opened);
+  return invoiceIn(chat.links.at(-1));
+}
+
+/** What the widget last told the model. */
+export const modelFacts = ({ contexts }: Chat) => JSON.parse(/\{.*\}/s.exec(contexts.at(-1) ?? '{}')[0]);
 
 /** Lets the widget's next poll happen, and reach PayU. */
 export async function passTime(stack: TestStack, chat: Chat, ms = 31_000) {
@@ -75,9 +91,12 @@ export async function tour(
   await chat.tap('Continue');
   await stop('form-errors', 'Enter your first name');
   await chat.fill(BUYER);
+  await chat.widget.getByText('Add a GSTIN').click();
   await stop('form', 'We deliver here');
   await chat.tap('Continue');
-  await stop('review', 'Review and pay');
+  await chat.fill({ 'Discount code': 'WELCOME10' });
+  await chat.tap('Apply');
+  await stop('review', 'WELCOME10 saves you');
 
   await chat.tap(/^Pay /);
   await stop('pay', 'Link expires in');
@@ -91,7 +110,7 @@ export async function tour(
   await chat.tap('Get a new link');
   await chat.tap(/^Pay /);
   await chat.sees('Link expires in');
-  const invoiceNumber = await chat.widget.locator('b.copy').innerText();
+  const invoiceNumber = invoiceIn(chat.links.at(-1));
   await stack.payu.pay(invoiceNumber, { outcome: 'failure' });
   await passTime(stack, chat);
   await stop('failed', 'Payment failed');

@@ -65,20 +65,23 @@ function take(shop: Shop, found: Found, keepsCart?: boolean): void {
 }
 
 /** Reads the basket's own checkout, then moves on to the conversation's latest if that has replaced it. */
-async function read(shop: Shop): Promise<ToolFailure | undefined> {
+async function read(shop: Shop, justSavedIn?: string): Promise<ToolFailure | undefined> {
   const { basket, hasNoConversation } = shop.state;
   const { checkoutId, buyerRef, unsaved } = basket;
   const latest = hasNoConversation ? undefined : await shop.host.call('getCheckout', { buyerRef });
   const isLatest = latest?.data?.checkoutId === checkoutId;
   const own =
     checkoutId && (isLatest ? latest : await shop.host.call('getCheckout', { checkoutId, buyerRef }));
-  if (!isEqual(basket, shop.state.basket)) return read(shop);
+  if (!isEqual(basket, shop.state.basket)) return read(shop, justSavedIn);
 
   let seenAt = basket.changedAt;
   let isReplaceable = true;
+  let keepsCart = unsaved;
   if (own && own.data) {
     take(shop, own, unsaved);
-    if (!isPaid(own.data)) {
+    // A change to a cart that is more than one purchase old could bring paid items back.
+    if (isPaid(own.data)) keepsCart &&= latest?.data?.checkoutId === justSavedIn;
+    else {
       seenAt = own.meta?.changedAt ?? Infinity;
       isReplaceable = !hasOpenOrder(own.data) && Boolean(latest?.data?.items.length);
     }
@@ -91,7 +94,7 @@ async function read(shop: Shop): Promise<ToolFailure | undefined> {
   if (errorCode === 'INVALID_INPUT') shop.set({ hasNoConversation: true });
   else if (errorCode && errorCode !== 'INVOICE_NOT_FOUND') return latest?.failure;
   if (latest?.data && !isLatest && isReplaceable && (latest.meta?.changedAt ?? Infinity) > (seenAt ?? 0))
-    take(shop, latest, unsaved);
+    take(shop, latest, keepsCart);
   return undefined;
 }
 
@@ -107,7 +110,7 @@ async function readThenSave(shop: Shop): Promise<ToolFailure | undefined> {
   const { data, failure } = await shop.host.call('saveCart', { ...cart, checkoutId });
   if (failure) return failure;
   // The checkout has closed, or was paid just now, and then its items must first leave the cart.
-  const unchecked = checkoutId && data.checkoutId !== checkoutId && (await read(shop));
+  const unchecked = checkoutId && data.checkoutId !== checkoutId && (await read(shop, data.checkoutId));
   if (unchecked) return unchecked;
   const isSaved = isEqual(cart, cartArguments(shop.state.basket));
   changeBasket(shop, { checkoutId: data.checkoutId, unsaved: !isSaved || undefined });
