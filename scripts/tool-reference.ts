@@ -43,8 +43,8 @@ const ERRORS: Record<ErrorCode, string> = {
 
 const META = [
   [
-    '`viewId`',
-    'Every success',
+    '`viewId`, `answeredAt`',
+    'Every tool',
     'New for each result, so a widget can tell a remount from a new result that looks the same',
   ],
   [
@@ -57,6 +57,8 @@ const META = [
     '`listProducts`',
     "The catalog's largest categories, and when it was last synced (or null)",
   ],
+  ['`changedAt`', '`getCheckout`', 'When the checkout last changed, in epoch milliseconds like `answeredAt`'],
+  ['`earlierCheckoutId`', '`requestBuyerDetails`', "The conversation's checkout before this one"],
   ['`reason`, `items`', '`requestBuyerDetails`', 'Its arguments'],
   ['`bill`', 'The link and payment tools', "The order's lines and totals, as `quoteCart` gives them"],
   [
@@ -71,7 +73,7 @@ const ROUTES: Partial<Record<string, string>> = {
   '/.well-known/oauth-protected-resource': 'The same as the next, for hosts that look here first',
   '/.well-known/oauth-protected-resource/mcp': 'Metadata for [sign-in](merchants.md#sign-in), or 404',
   '/payu/notify': "PayU's webhook, for `?merchantKey=` or the event's `key`. A bad hash gets 401",
-  '/pay/{rest+}': '`payUrl`: seller, lines, total, state and a button to PayU',
+  '/pay/{rest+}': '`payUrl`: seller, lines, total, state and a button, which asks PayU before it leads there',
   '/payu/return/{rest+}': 'Where PayU sends the buyer back. It believes nothing that it is sent',
   '/health': 'Liveness and version',
   '/.well-known/openai-apps-challenge': "The `openaiChallenge` of the hostname's merchant",

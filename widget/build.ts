@@ -2,6 +2,10 @@ import { join } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
 import { PINS_BY_STATE } from './shop/states';
 
+/** Property names that the build shortens. None may be stored, sent, looked up by a string or used by the DOM. */
+export const PRIVATE_PROPERTIES =
+  /^(shop|host|info|infoFailure|ready|touched|sawPayment|notice|previous|browsed|blockedUrl|listing|nextPage|expanded|fullscreen|pricing|quote|refusedCode|checkout|hasNoConversation|order|sentToPayAt|draft|submitted|decided|money|icon|tone|onPress|isDoubtful|doNotPay)$/;
+
 /** Leaves the states' other spellings, and the code that reads them, on the server. */
 const inlineStates: Plugin = {
   name: 'inline-states',
@@ -20,6 +24,7 @@ export async function bundleWidget(): Promise<{ html: string; metafile: Metafile
     write: false,
     bundle: true,
     minify: true,
+    mangleProps: PRIVATE_PROPERTIES,
     charset: 'utf8',
     format: 'iife',
     target: ['chrome111', 'safari16.4', 'firefox115'],

@@ -1,6 +1,6 @@
 import { type BuyerRecord, isUsable, readBuyerRecord } from '../buyers/store';
 import { availableProducts, readStock } from '../inventory/stock';
-import { captures, isOpen, linkStatus, type Order, refundedOf } from '../orders/order';
+import { isOpen, linkStatus, type Order, paymentsKept } from '../orders/order';
 import { readOrder } from '../orders/store';
 import { ShopError } from '../platform/errors';
 import type { Bill } from '../pricing/bill';
@@ -77,9 +77,6 @@ async function priceNow(
     throw error;
   }
 }
-
-const paymentsKept = (order: Order): unknown[] =>
-  captures(order).filter(({ payuId, amount = 0 }) => refundedOf(order, payuId, ['succeeded']) < amount);
 
 export async function checkoutStatus(context: CheckoutContext, checkout: Checkout): Promise<CheckoutStatus> {
   const [orders, record] = await Promise.all([

@@ -32,13 +32,18 @@ async function openOrNew(context: CheckoutContext, found: Checkout | undefined):
 export async function openBuyerForm(
   context: CheckoutContext,
   { items, checkoutId, discountCode }: { items?: Cart; checkoutId?: string; discountCode?: string },
-): Promise<{ buyerRef: string; checkout: Checkout }> {
+): Promise<{ buyerRef: string; checkout: Checkout; earlier?: Checkout }> {
   const { merchant, clock, sessionHash } = context;
-  const [found] = await Promise.all([
+  const [found, latest] = await Promise.all([
     readCheckout(context.orders, merchant.merchantKey, checkoutId),
+    findCheckout(context, merchant.merchantKey, undefined),
     spendQuota(context, merchant, 'Writes', context.caller),
   ]);
   const seen = await openOrNew(context, found);
+  const earlier = seen === found ? undefined : latest;
+  // Until the form is filled, the conversation's unpaid link or cart must stay where a widget can find it.
+  const keepsEarlier =
+    earlier && (earlier.orderIds.length > 0 || !items) && (await openOrNew(context, earlier)) === earlier;
   const discount = await tryCode(context, discountCode, { checkout: seen });
   const record = newBuyerRecord(merchant.merchantKey, clock.now(), {
     checkoutId: seen.checkoutId,
@@ -54,9 +59,9 @@ export async function openBuyerForm(
       discountCode: discount?.code ?? each.discountCode,
     })),
     insertItem(context.buyers, record),
-    noteConversation(context, seen),
+    keepsEarlier || noteConversation(context, seen),
   ]);
-  return { buyerRef, checkout };
+  return { buyerRef, checkout, earlier };
 }
 
 /** A code that is refused is left out, so that the cart is never lost with it. */

@@ -109,6 +109,8 @@ export async function changeCheckout(
   return result;
 }
 
+export const changedAt = ({ openUntil }: Checkout): number => openUntil - CHECKOUT_LIFE_MS;
+
 export const isFull = ({ orderIds }: Checkout): boolean => orderIds.length >= MAX_ORDERS;
 
 /** Whether a purchase can go on in it, unless it has been paid. */

@@ -24,7 +24,7 @@ export interface WorkerDeps extends DeliveryDeps, QuotaDeps, InventoryDeps, Invo
   merchants: Merchants;
 }
 
-/** Anyone can open a return page, so its question is metered, and left to the sweeper if it fails. */
+/** Anyone can open a pay or return page, so its question is metered, and left to the sweeper if it fails. */
 async function checkOnReturn(
   deps: WorkerDeps,
   merchant: Merchant,
@@ -69,7 +69,9 @@ export async function runOrderJob(worker: WorkerDeps, job: OrderJob): Promise<vo
   order = await remindIfUncollected(deps, order);
 
   const now = deps.clock.now();
+  const { askedFrom, newerThan } = job;
+  const isAnswered =
+    newerThan === undefined ? wasJustChecked(order, now) : (order.checkedAt ?? 0) > newerThan;
   if ((order.nextCheckAt ?? Infinity) <= now) await recheckOrder(deps, order);
-  else if (job.askedFrom && !wasJustChecked(order, now))
-    await checkOnReturn(deps, merchant, order, job.askedFrom);
+  else if (askedFrom && !isAnswered) await checkOnReturn(deps, merchant, order, askedFrom);
 }

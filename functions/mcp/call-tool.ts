@@ -28,18 +28,19 @@ export async function callTool(base: ToolContext, tool: Tool, args: unknown): Pr
   const { clock } = base;
   const log = base.log.with({ tool: tool.name });
   const startedAt = clock.now();
+  // By these the widget tells a remount of this result from a new result that looks the same.
+  const stamp = (): object => ({ viewId: randomUUID(), answeredAt: clock.now() });
   try {
     const { data, text, meta } = await tool.call({ ...base, log }, args);
     log.info('Tool answered', { durationMs: clock.now() - startedAt });
     return {
       structuredContent: data,
       content: [{ type: 'text', text }],
-      // By `viewId` the widget tells a remount of this result from a new result that looks the same.
-      _meta: { ...openaiKeys(tool), ...meta, viewId: randomUUID() },
+      _meta: { ...openaiKeys(tool), ...meta, ...stamp() },
     };
   } catch (thrown) {
     const error = toShopError(log, thrown);
     log.info('Tool refused', { errorCode: error.code, durationMs: clock.now() - startedAt });
-    return failureResult(tool, args, error);
+    return { ...failureResult(tool, args, error), _meta: { ...openaiKeys(tool), ...stamp() } };
   }
 }

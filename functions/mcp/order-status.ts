@@ -1,15 +1,15 @@
 import * as z from 'zod';
 import { payUrl } from '../merchants/urls';
 import {
+  ATTEMPT_STATUSES,
   attemptStatus,
   isPayable,
   type LinkStatus,
   linkStatus,
   type Order,
-  type Refund,
+  refundTotal,
 } from '../orders/order';
 import { isoTime } from '../platform/clock';
-import { sum } from '../platform/collections';
 import { formatMoney } from '../platform/money';
 import type { Bill } from '../pricing/bill';
 import { nextStepField } from './shared-fields';
@@ -27,7 +27,7 @@ export const orderStatusSchema = z.object({
   status: linkStatusSchema,
   amount: z.int(),
   currency: z.string(),
-  attempt: z.enum(['under_way', 'failed', 'wrong_amount']).optional().describe('Of an unpaid order.'),
+  attempt: z.enum(ATTEMPT_STATUSES).optional().describe('Of an unpaid order.'),
   payUrl: z.string().optional().describe('While the link can be paid.'),
   expiresAt: z.string().optional(),
   paidAt: z.string().optional(),
@@ -43,6 +43,8 @@ const NEXT_STEPS: Record<LinkStatus | NonNullable<ReturnType<typeof attemptStatu
   failed: 'The last attempt failed. The buyer can try again on the same link.',
   wrong_amount:
     'A payment of another amount arrived. Ask the buyer to contact the seller and not to pay again.',
+  wrong_amount_refunded:
+    'A payment of another amount was refunded. Offer a new link, with a new idempotencyKey.',
   paid: 'Call verifyPayment, then confirm the order.',
   expired: 'The link has expired. Offer a new one, with a new idempotencyKey.',
   cancelled:
@@ -55,15 +57,13 @@ export function nextStepFor(order: Order, now: number, isSelling = true): string
   const attempt = attemptStatus(order);
   // A failed attempt matters only while the link can be tried again.
   const step = attempt && (attempt !== 'failed' || status === 'pending') ? attempt : status;
-  const invitesPayment = ['pending', 'failed', 'expired', 'cancelled'].includes(step);
+  const invitesPayment = ['pending', 'failed', 'expired', 'cancelled', 'wrong_amount_refunded'].includes(
+    step,
+  );
   return invitesPayment && !isSelling
     ? 'No payment has arrived, and the shop is not taking orders at the moment. Do not ask the buyer to pay.'
     : NEXT_STEPS[step];
 }
-
-/** Of every payment on the order, since the buyer also waits for a second or wrong payment to come back. */
-const refundTotal = ({ refunds }: Order, states: Refund['state'][]): number =>
-  sum(refunds.filter(({ state }) => states.includes(state)).map(({ amount }) => amount));
 
 export function refundsOf(order: Order): z.output<typeof refundsSchema> {
   return {

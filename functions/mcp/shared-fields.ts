@@ -21,3 +21,7 @@ export const discountCodeField = z
 
 /** ChatGPT may withhold a result's text from the model, so the next step travels with the data. */
 export const nextStepField = z.string().describe('What to do next.');
+
+/** Names the widget's view for a result. It is data, since a host may drop `_meta` and need not name the tool. */
+export const viewField = <View extends string>(view: View): z.ZodDefault<z.ZodLiteral<View>> =>
+  z.literal(view).default(view as z.core.util.NoUndefined<View>);

@@ -10,6 +10,9 @@ export type ToolInput<Name extends ToolName> = z.input<(typeof TOOLS)[Name]['inp
 export type ToolData<Name extends ToolName> = z.output<(typeof TOOLS)[Name]['output']>;
 export type ToolMeta<Name extends ToolName> = Awaited<ReturnType<(typeof TOOLS)[Name]['call']>>['meta'];
 
+/** The results that mount a widget, told apart by `view`. */
+export type WidgetResult = Extract<ToolData<ToolName>, { view: string }>;
+
 export interface ToolFailure extends ErrorFacts {
   ok: false;
   errorCode: ErrorCode;

@@ -177,11 +177,14 @@ export function linkStatus(order: Order, now: number): LinkStatus {
   return now < order.expiresAt || hasUnsettledAttempt(order) ? 'pending' : 'expired';
 }
 
+export const ATTEMPT_STATUSES = ['under_way', 'failed', 'wrong_amount', 'wrong_amount_refunded'] as const;
+
 /** Where an unpaid order's payment stands, for telling a buyer whether to pay, wait or ask the seller. */
-export function attemptStatus(order: Order): 'under_way' | 'failed' | 'wrong_amount' | undefined {
+export function attemptStatus(order: Order): (typeof ATTEMPT_STATUSES)[number] | undefined {
   if (order.paidAt !== undefined) return undefined;
-  if (captures(order).length > 0) return 'wrong_amount';
+  if (paymentsKept(order).length > 0) return 'wrong_amount';
   if (hasUnsettledAttempt(order)) return 'under_way';
+  if (captures(order).length > 0) return 'wrong_amount_refunded';
   return order.attempts.some(({ outcome }) => outcome === 'failed') ? 'failed' : undefined;
 }
 
@@ -189,6 +192,17 @@ export function refundedOf(order: Order, payuId: string, states: Refund['state']
   const refunds = order.refunds.filter((refund) => refund.payuId === payuId && states.includes(refund.state));
   return sum(refunds.map(({ amount }) => amount));
 }
+
+/** The captures that have not been refunded in full. */
+export function paymentsKept(order: Order): Attempt[] {
+  return captures(order).filter(
+    ({ payuId, amount = Infinity }) => refundedOf(order, payuId, ['succeeded']) < amount,
+  );
+}
+
+/** Of every payment on the order, since the buyer also waits for a second or wrong payment to come back. */
+export const refundTotal = ({ refunds }: Order, states: Refund['state'][]): number =>
+  sum(refunds.filter(({ state }) => states.includes(state)).map(({ amount }) => amount));
 
 /** How much of a paid order's total these refunds give back. Refunding either of two captures gives back none. */
 export function refundedOfTotal(order: Order, states: Refund['state'][]): number {

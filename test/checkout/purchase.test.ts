@@ -46,7 +46,8 @@ test.each([
     amount: 49800,
     merchantTransactionId: invoiceNumber,
   });
-  expect(await (await fetch(link.payUrl)).text()).toContain(link.paymentLink);
+  const button = await fetch(`${link.payUrl}/payu`, { redirect: 'manual' });
+  expect(button.headers.get('location')).toBe(link.paymentLink);
 
   await payOnPage(link.paymentLink, { outcome: 'success', ...fields });
   const [{ payuId, txnId }] = stack.payu.link(invoiceNumber).attempts;

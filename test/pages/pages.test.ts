@@ -96,7 +96,7 @@ describe('the pay page', () => {
     await stack.payu.settle(payuId, { outcome: 'failure' });
     await stack.idle();
 
-    stack.payu.fail('listTransactions', 'http500', { times: Infinity });
+    stack.payu.fail('listAttempts', 'http500', { times: Infinity });
     const asked = jobsFromPages();
     const pressed = press();
     while (jobsFromPages() === asked) await stack.clock.sleep(10);

@@ -1,8 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { codes } from 'currency-codes';
 import { buyerDetailsSchema } from '../../functions/buyers/details';
 import { statesOfPin } from '../../functions/platform/indian-states';
 import { formatMoney as serverFormat } from '../../functions/platform/money';
-import { buildWidget } from '../../widget/build';
+import { buildWidget, PRIVATE_PROPERTIES } from '../../widget/build';
 import { readDraft, stateOfPin } from '../../widget/shop/buyer-form';
 import { formatMoney } from '../../widget/shop/format';
 import { describeForModel } from '../../widget/shop/model-context';
@@ -13,6 +14,12 @@ test('the whole widget is one document of at most 80,000 bytes that refers to no
   expect(Buffer.byteLength(html)).toBeLessThanOrEqual(80_000);
   expect(html).not.toMatch(/<link|<script[^>]|@import|url\(|https?:\/\/(?!www\.w3\.org)/);
   expect([html.includes('Odisha'), html.includes('Orissa')]).toEqual([true, false]);
+});
+
+test('no tool has a field whose name the build shortens', () => {
+  const names = readFileSync('functions/mcp/descriptors.json', 'utf8').match(/\w+(?=":)/g);
+  expect(names).toContain('checkoutId');
+  expect(names.filter((name) => PRIVATE_PROPERTIES.test(name))).toEqual([]);
 });
 
 test("the model is not told a paid order's status as that of a new cart or an open order", () => {

@@ -7,7 +7,13 @@ import { freeText } from '../../platform/free-text';
 import { formatMoney } from '../../platform/money';
 import { cartSchema } from '../../pricing/cart';
 import { linkStatusSchema, nextStepFor } from '../order-status';
-import { buyerRefField, discountCodeField, fulfillmentOptionField, nextStepField } from '../shared-fields';
+import {
+  buyerRefField,
+  discountCodeField,
+  fulfillmentOptionField,
+  nextStepField,
+  viewField,
+} from '../shared-fields';
 import { defineTool } from '../tool';
 
 export const createPaymentLink = defineTool({
@@ -35,6 +41,7 @@ export const createPaymentLink = defineTool({
     discountCode: discountCodeField.optional().describe('The one that quoteCart was given.'),
   }),
   output: z.object({
+    view: viewField('order'),
     paymentLink: z.string().describe("PayU's page."),
     payUrl: z.string().describe('The link to give the buyer.'),
     invoiceNumber: z.string(),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { sellerContact } from '../../checkout/buyer-ref';
 import { CHECKOUT_STATUSES, type CheckoutStatus, checkoutStatus } from '../../checkout/checkout-status';
-import { findCheckout } from '../../checkout/store';
+import { changedAt, findCheckout } from '../../checkout/store';
 import { payUrl } from '../../merchants/urls';
 import { attemptStatus, isPayable, linkStatus } from '../../orders/order';
 import { isoTime } from '../../platform/clock';
@@ -118,7 +118,7 @@ export const getCheckout = defineTool({
         nextStep,
       },
       text: `${[`Checkout ${checkout.checkoutId}: ${status}`, ...facts].filter(Boolean).join(', ')}. ${nextStep}`,
-      meta: { bill },
+      meta: { bill, changedAt: changedAt(checkout) },
     };
   },
 });

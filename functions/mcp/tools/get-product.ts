@@ -8,6 +8,7 @@ import { ShopError } from '../../platform/errors';
 import { freeText } from '../../platform/free-text';
 import { formatMoney } from '../../platform/money';
 import { idSchema } from '../../pricing/cart';
+import { viewField } from '../shared-fields';
 import { defineTool, READS_THE_SHOP } from '../tool';
 
 function pagingLines({ total, matching, nextOffset, options }: VariantPage, shown: number): string[] {
@@ -32,6 +33,7 @@ export const getProduct = defineTool({
     variantLimit: z.int().min(1).max(500).default(100),
   }),
   output: z.object({
+    view: viewField('product'),
     product: productSchema,
     variantPage: z
       .object({

@@ -7,6 +7,7 @@ import { isoTime } from '../../platform/clock';
 import { ShopError } from '../../platform/errors';
 import { freeText } from '../../platform/free-text';
 import { formatMoney } from '../../platform/money';
+import { viewField } from '../shared-fields';
 import { defineTool, READS_THE_SHOP } from '../tool';
 
 /** The widget asks getProduct for a product that `productsById` leaves out. */
@@ -80,6 +81,7 @@ export const listProducts = defineTool({
     limit: z.int().min(1).max(50).default(20),
   }),
   output: z.object({
+    view: viewField('catalog'),
     products: z.array(listedProductSchema),
     pagination: z.object({ page: z.int(), limit: z.int(), hasMore: z.boolean(), count: z.int() }),
     correctedQuery: z.string().optional().describe('What was searched for, after repairing a typo.'),

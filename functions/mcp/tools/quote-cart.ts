@@ -17,6 +17,7 @@ import {
   discountCodeField,
   fulfillmentOptionField,
   nextStepField,
+  viewField,
 } from '../shared-fields';
 import { defineTool, READS_THE_SHOP, type ToolContext } from '../tool';
 
@@ -50,6 +51,7 @@ export const quoteCart = defineTool({
     discountCode: discountCodeField.optional(),
   }),
   output: billSchema.extend({
+    view: viewField('cart'),
     fulfillmentOptions: z.array(shippingOfferSchema).describe('Those open to this buyer, cheapest first.'),
     nextStep: nextStepField,
   }),

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { openBuyerForm } from '../../checkout/start-checkout';
 import { freeText } from '../../platform/free-text';
 import { cartSchema } from '../../pricing/cart';
-import { checkoutIdField, discountCodeField, nextStepField } from '../shared-fields';
+import { checkoutIdField, discountCodeField, nextStepField, viewField } from '../shared-fields';
 import { defineTool } from '../tool';
 
 export const requestBuyerDetails = defineTool({
@@ -17,6 +17,7 @@ export const requestBuyerDetails = defineTool({
     discountCode: discountCodeField.optional(),
   }),
   output: z.object({
+    view: viewField('form'),
     formOpen: z.literal(true),
     buyerRef: z.string(),
     checkoutId: z.string().optional().describe('Once there is a cart. For getCheckout.'),
@@ -27,14 +28,14 @@ export const requestBuyerDetails = defineTool({
   invoked: 'Opened the form',
 
   async run(context, { reason, ...request }) {
-    const { buyerRef, checkout } = await openBuyerForm(context, request);
+    const { buyerRef, checkout, earlier } = await openBuyerForm(context, request);
     const checkoutId = checkout.items.length > 0 ? checkout.checkoutId : undefined;
     const { discountCode } = checkout;
     const nextStep = `Ask the buyer to fill in the form, then call quoteCart with this buyerRef${discountCode ? ` and discountCode ${discountCode}` : ''}.`;
     return {
       data: { formOpen: true as const, buyerRef, checkoutId, nextStep },
       text: `The buyer form is open (buyerRef ${buyerRef}${checkoutId ? `, checkoutId ${checkoutId}` : ''}). ${nextStep} If no form shows, this app cannot take an order: do not collect the details in chat.`,
-      meta: { reason, items: request.items, discountCode },
+      meta: { reason, items: request.items, discountCode, earlierCheckoutId: earlier?.checkoutId },
     };
   },
 });
