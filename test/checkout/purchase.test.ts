@@ -48,6 +48,8 @@ test.each([
   });
   const button = await fetch(`${link.payUrl}/payu`, { redirect: 'manual' });
   expect(button.headers.get('location')).toBe(link.paymentLink);
+  // The buyer takes longer at PayU than the button's check is reused for.
+  stack.clock.advance(4000);
 
   await payOnPage(link.paymentLink, { outcome: 'success', ...fields });
   const [{ payuId, txnId }] = stack.payu.link(invoiceNumber).attempts;

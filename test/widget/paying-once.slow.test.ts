@@ -144,6 +144,7 @@ describeInBrowser('paying once', () => {
       await chat.sees('Order confirmed');
       await isGone(chat, 'PayU did not answer properly');
 
+      payu.switches.refunds = 'queued';
       const refund = await shop.stack.cli(['orders', 'refund', invoiceNumber, '--merchant', 'own', '--yes']);
       expect(refund.code).toBe(0);
       await comeBack(chat, 61_000);

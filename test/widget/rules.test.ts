@@ -107,6 +107,11 @@ describe('the form', () => {
     ).toBeUndefined();
   });
 
+  test('faults a line that is too long, and does not cut it', () => {
+    const { details, errors } = readDraft({ ...draft, line1: 'x'.repeat(225) }, info);
+    expect([details.address.line1.length, errors.line1]).toEqual([225, 'Use at most 200 characters.']);
+  });
+
   test.each([
     ['firstName', '  '],
     ['phone', '98450 1234'],
@@ -114,7 +119,6 @@ describe('the form', () => {
     ['phone', 'call me'],
     ['email', 'a@buyer'],
     ['email', 'a b@buyer.example'],
-    ['line1', 'x'.repeat(201)],
     ['postalCode', '56003'],
     ['postalCode', '060038'],
     ['postalCode', '110001'],

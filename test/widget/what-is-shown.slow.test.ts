@@ -42,7 +42,7 @@ describeInBrowser('what the widget shows', () => {
       await radio(chat, /^12/).check();
       expect(await chat.widget.getByText('may show another option').count()).toBe(0);
       await radio(chat, 'Gray/Green , not available').check();
-      await chat.sees('It does not come in 12 / Gray/Green');
+      await chat.sees('It does not come in Gray/Green / 12');
       expect(await chat.button('Not available').isDisabled()).toBe(true);
 
       await radio(chat, /^7.5/).check();
