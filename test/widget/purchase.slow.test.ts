@@ -219,10 +219,12 @@ describeInBrowser('buying in the widget', () => {
     await until(() => chat.messages.length === 1);
     const args = { items: TWO_COFFEES, buyerRef, amount: 49800, idempotencyKey: buyerRef };
     const { structuredContent } = await chat.client.call('createPaymentLink', args);
-    await shop.stack.payu.pay(structuredContent.invoiceNumber);
-
     await chat.tap('Change your details');
     await chat.fill({ 'House and street': '15 Jacaranda Lane' });
+    await chat.settles();
+
+    await shop.stack.payu.pay(structuredContent.invoiceNumber);
+    await shop.stack.idle();
     await chat.tap('Save details');
     await chat.sees('goes to the earlier address');
     expect(chat.messages).toHaveLength(1);

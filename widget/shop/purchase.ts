@@ -44,7 +44,7 @@ async function storeAndQuote(
   changeBasket(shop, {
     checkoutId: savedIn,
     refusedRef: undefined,
-    ...(savedIn !== checkoutId && { unsaved: true }),
+    ...(savedIn !== checkoutId && items.length > 0 && { unsaved: true }),
   });
   shop.set({ submitted: { ...draft, buyerRef } });
 
