@@ -40,7 +40,9 @@ export async function checkOrder(shop: Shop, { invoiceNumber, checkoutId }: Orde
     data.status === 'paid' && !known()?.verified
       ? shop.host.call('verifyPayment', { invoiceNumber })
       : undefined,
-    !isOpen && checkoutId ? shop.host.call('getCheckout', { checkoutId }) : undefined,
+    !isOpen && checkoutId
+      ? shop.host.call('getCheckout', { checkoutId, buyerRef: shop.state.basket.buyerRef })
+      : undefined,
     !isOpen && shop.state.basket.checkoutId === checkoutId && syncCheckout(shop),
   ]);
   const before = known();
