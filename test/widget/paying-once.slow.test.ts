@@ -190,10 +190,12 @@ describeInBrowser('paying once', () => {
     const buyerRef = (await chat.client.call('submitBuyerDetails', { ...OTHER_BUYER, checkoutId }))
       .structuredContent.buyerRef;
     const link = { items: TWO_WAXES, buyerRef, amount: 20000, idempotencyKey: buyerRef };
-    const { invoiceNumber } = (await chat.client.call('createPaymentLink', link)).structuredContent;
+    expect((await chat.client.call('createPaymentLink', link)).structuredContent.linkStatus).toBe('pending');
     await comeBack(chat);
-    await chat.sees(invoiceNumber);
+    await chat.settles();
     await chat.button('Back to cart').waitFor();
     expect(await chat.button(/^Pay/).count()).toBe(0);
+    await chat.tap('Back to cart');
+    await chat.button('Checkout').waitFor();
   });
 });

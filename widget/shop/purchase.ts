@@ -16,7 +16,9 @@ async function checkUnpaid(shop: Shop): Promise<{ stop?: boolean; failure?: Tool
     if (screen.name === 'form' || basket.items.length === 0) showOrder(shop);
     return { stop: true };
   }
-  if (!isMoneyMoving(checkout) || failure) return { stop: Boolean(failure), failure };
+  // Where the order is not named to this caller, the server itself refuses the next step.
+  if (failure || !isMoneyMoving(checkout) || !basket.invoiceNumber)
+    return { stop: Boolean(failure), failure };
   showOrder(shop);
   return { stop: true };
 }
