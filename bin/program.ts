@@ -7,6 +7,7 @@ import { discountsCommand } from './commands/discounts';
 import { merchantCommand } from './commands/merchant';
 import { ordersCommand } from './commands/orders';
 import { redriveCommand } from './commands/redrive';
+import { reportsCommand } from './commands/reports';
 
 // Each command file declares its flags and imports its work only when run, so `--help` stays quick.
 export const program = new Command('chatshop')
@@ -18,6 +19,7 @@ program.addCommand(devCommand);
 program.addCommand(merchantCommand);
 program.addCommand(ordersCommand);
 program.addCommand(discountsCommand);
+program.addCommand(reportsCommand);
 program.addCommand(catalogCommand);
 program.addCommand(redriveCommand);
 

@@ -1,5 +1,5 @@
 import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, join, posix, resolve } from 'node:path';
 import { build, type BuildOptions, type Metafile } from 'esbuild';
 import { type FunctionName, FUNCTIONS } from '../functions/platform/topology';
 import { buildWidget } from '../widget/build';
@@ -13,6 +13,11 @@ import { ROOT } from './paths';
  */
 const FILES_BESIDE_BUNDLE: Record<string, string[]> = {
   'node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.js': ['node-sqlite3-wasm.wasm'],
+  'node_modules/unicode-properties/binaryTrie.node.js': ['data.trie'],
+  'functions/invoices/pdf/fonts.ts': ['400Regular', '700Bold'].map(
+    (weight) =>
+      `../../../node_modules/@expo-google-fonts/noto-sans-devanagari/${weight}/NotoSansDevanagari_${weight}.ttf`,
+  ),
 };
 
 /** CommonJS dependencies expect these three. Every chunk sits in the same folder, so they agree. */
@@ -25,14 +30,12 @@ const COMMONJS_GLOBALS = [
 /** Optional in the drivers that use them. An add-on compiled here would not run on Lambda. */
 const NATIVE_ADDONS = ['*.node', 'cpu-features', 'pg-native', 'kerberos', 'snappy', '@mongodb-js/zstd'];
 
-async function copyFilesBesideBundle({ inputs }: Metafile, folder: string): Promise<void> {
-  for (const [module, files] of Object.entries(FILES_BESIDE_BUNDLE)) {
+/** Relative to the project's root. */
+export function filesBesideBundle({ inputs }: Metafile): string[] {
+  return Object.entries(FILES_BESIDE_BUNDLE).flatMap(([module, files]) => {
     const path = Object.keys(inputs).find((input) => input.endsWith(module));
-    if (!path) continue;
-    for (const file of files) {
-      await cp(resolve(ROOT, path, '..', file), join(folder, basename(file)), { recursive: true });
-    }
-  }
+    return path ? files.map((file) => posix.join(path, '..', file)) : [];
+  });
 }
 
 /** Replaces `folder` with one bundle per entry, named by its key, and says what went into them. */
@@ -62,7 +65,8 @@ export async function bundleEntries(
     banner: { js: COMMONJS_GLOBALS },
     metafile: true,
   });
-  await copyFilesBesideBundle(metafile, folder);
+  for (const file of filesBesideBundle(metafile))
+    await cp(resolve(ROOT, file), join(folder, basename(file)), { recursive: true });
   return metafile;
 }
 

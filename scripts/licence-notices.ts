@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Metafile } from 'esbuild';
+import { filesBesideBundle } from '../lib/bundle';
 import { ROOT } from '../lib/paths';
 
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
@@ -17,7 +18,8 @@ interface Manifest {
 function bundledPackageFolders(metafiles: Metafile[]): Set<string> {
   const paths = metafiles
     .flatMap(({ outputs }) => Object.values(outputs))
-    .flatMap(({ inputs }) => Object.keys(inputs));
+    .flatMap(({ inputs }) => Object.keys(inputs))
+    .concat(metafiles.flatMap(filesBesideBundle));
   // esbuild puts a namespace, such as `(disabled):`, before a file that it left out.
   return new Set(paths.flatMap((path) => (path.includes(':') ? [] : (PACKAGE_FOLDER.exec(path)?.[0] ?? []))));
 }
@@ -36,7 +38,7 @@ function noticeOf(folder: string): string {
   return [`${name} ${version}${license ? ` (${license})` : ''}`, ...texts].join('\n\n');
 }
 
-/** The licence of every package that has code in these bundles. */
+/** The licence of every package that has code or a file in these bundles. */
 export function licenceNotices(metafiles: Metafile[]): string {
   const notices = [...bundledPackageFolders(metafiles)].map((folder) => noticeOf(resolve(ROOT, folder)));
   const heading = "chatshop's bundles include the following packages.";

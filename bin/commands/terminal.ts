@@ -8,7 +8,7 @@ export function printable(text: string, width = Infinity): string {
   return characters.length > width ? `${characters.slice(0, width - 1).join('')}…` : characters.join('');
 }
 
-export function columns(cells: string[][], rightAligned?: number): string[] {
+export function columns(cells: string[][], rightAligned: number | number[] = []): string[] {
   const rows = cells.map((row) => row.map((cell) => printable(cell)));
   const widths = rows.reduce<number[]>(
     (most, row) => row.map((cell, at) => Math.max(cell.length, most[at] ?? 0)),
@@ -17,7 +17,7 @@ export function columns(cells: string[][], rightAligned?: number): string[] {
   return rows.map((row) =>
     row
       .map((cell, at) =>
-        at === rightAligned ? cell.padStart(widths[at] ?? 0) : cell.padEnd(widths[at] ?? 0),
+        [rightAligned].flat().includes(at) ? cell.padStart(widths[at] ?? 0) : cell.padEnd(widths[at] ?? 0),
       )
       .join('  ')
       .trimEnd(),

@@ -32,7 +32,7 @@ test('the instructions are written for the merchant, with the essentials first',
 });
 
 test("every tool has a complete descriptor, and only the widget's own are hidden from the model", () => {
-  expect(client.tools).toHaveLength(12);
+  expect(client.tools).toHaveLength(13);
   for (const { name, title, description, annotations, inputSchema, outputSchema, _meta } of client.tools) {
     const hidden = name === 'submitBuyerDetails' || name === 'saveCart';
     expect([title, description, outputSchema.type]).toEqual([
@@ -51,7 +51,7 @@ test("every tool has a complete descriptor, and only the widget's own are hidden
       ui: { visibility: hidden ? ['app'] : ['model', 'app'] },
     });
     const isTextOnly =
-      /^(getPaymentLinkStatus|verifyPayment|cancelPaymentLink|getCheckout|getStoreInfo)$/.test(name);
+      /^(getPaymentLinkStatus|verifyPayment|cancelPaymentLink|getCheckout|getOrder|getStoreInfo)$/.test(name);
     const template = hidden || isTextOnly ? undefined : 'ui://widget/shop-v1.html';
     expect([_meta['openai/outputTemplate'], _meta.ui.resourceUri]).toEqual([template, template]);
   }

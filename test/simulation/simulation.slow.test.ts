@@ -29,6 +29,7 @@ test.each([
   ['cancel-before-replace', 'two payable links'],
   ['cancel-before-new-address', 'replaced address'],
   ['paid-once-guard', 'raised as a second payment'],
+  ['last-serial-repair', 'gap or repeat'],
   ['hold', 'found its units gone'],
 ])('without the %s, the simulation fails', async (safeguard, violation) => {
   expect(await simulate('--seeds', '100', '--without', safeguard, '--until', violation)).toEqual({

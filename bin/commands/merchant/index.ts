@@ -139,6 +139,7 @@ subcommand(
   "Delete a suspended merchant's config, secrets, catalog, orders and buyers for good.",
   ['suspend acme', 'remove acme'],
 )
+  .option('--delete-invoices', 'also its tax invoices, once `reports invoices` has saved them')
   .option('--yes', 'do not ask for confirmation')
   .action(async (key: string, options: MerchantOptions) =>
     (await import('./remove')).runRemove(key, options),

@@ -1,10 +1,9 @@
-import { writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { exportOrders, markExported } from '../../../functions/admin/orders/export';
 import { ordersToCsv } from '../../../functions/admin/orders/export-csv';
 import type { OrderFilter } from '../../../functions/admin/orders/select';
-import { InputError } from '../../../functions/platform/errors';
 import { type AdminOptions, openAdmin } from '../context';
+import { writeNewFile } from '../output';
 import { counted } from '../terminal';
 
 export interface ExportOptions extends AdminOptions, OrderFilter {
@@ -15,14 +14,7 @@ export interface ExportOptions extends AdminOptions, OrderFilter {
 
 async function write(text: string, output: string | undefined): Promise<void> {
   if (output === undefined) return promisify<string>(process.stdout.write.bind(process.stdout))(text);
-  // An earlier export may be the only copy of addresses that have since been deleted.
-  await writeFile(output, text, { flag: 'wx', mode: 0o600 }).catch(({ code }: NodeJS.ErrnoException) => {
-    throw new InputError(
-      code === 'EEXIST'
-        ? `${output} already exists. Choose a new name.`
-        : `${output} could not be written (${code}).`,
-    );
-  });
+  await writeNewFile(output, text);
 }
 
 export async function runExport(options: ExportOptions): Promise<void> {

@@ -1,11 +1,22 @@
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import type { LineRequest } from '../../../functions/orders/refund-lines';
 import { merchantSubcommand, minorUnits, wholeNumber } from '../flags';
 import type { EraseOptions } from './erase';
 import type { ExportOptions } from './export';
+import type { InvoiceOptions } from './invoice';
 import type { ListOptions } from './list';
 import type { RedeliverOptions } from './redeliver';
 import type { RefundOptions } from './refund';
 import type { ShowOptions } from './show';
+
+function addLine(text: string, earlier: LineRequest[] = []): LineRequest[] {
+  const [, line, quantity] = /^([1-9]\d{0,5})(?::([1-9]\d{0,8}))?$/.exec(text) ?? [];
+  if (!line)
+    throw new InvalidArgumentError(
+      "Give the line's number from `orders show`, such as 2, or 2:1 for one unit of it.",
+    );
+  return [...earlier, { line: Number(line), quantity: quantity ? Number(quantity) : undefined }];
+}
 
 function withFilters(command: Command, dated: 'placed' | 'paid', undelivered: string): Command {
   return command
@@ -55,11 +66,32 @@ const refund = merchantSubcommand(
 )
   .argument('<order>', "its invoice number, or PayU's id for its payment")
   .option('--amount <minor units>', 'such as 10050 for ₹100.50 (default: all that is left)', minorUnits)
+  .option(
+    '--line <number[:quantity]>',
+    'in place of an amount: a line, or some units of it; repeat for more',
+    addLine,
+  )
+  .option('--restock', 'put the refunded units back on sale')
+  .option('--reason <text>', "for the credit note and the merchant's event")
   .option('--payu-id <id>', 'which payment, where the order has several')
-  .option('--reference <name>', 'your name for this refund; needed to refund the same amount a second time')
+  .option(
+    '--reference <name>',
+    'your name for this refund; needed to refund the same amount or lines a second time',
+  )
   .option('--yes', 'do not ask for confirmation')
   .action(async (order: string, options: RefundOptions) =>
     (await import('./refund')).runRefund(order, options),
+  );
+
+const invoice = merchantSubcommand('invoice', "Save an order's tax invoice, or a credit note, as a PDF.")
+  .argument('<order>', "its invoice number, or PayU's id for its payment")
+  .requiredOption('--output <file>', 'a new file')
+  .option(
+    '--credit-note <number>',
+    "in place of the invoice: a credit note's number, or 1 for the order's first",
+  )
+  .action(async (order: string, options: InvoiceOptions) =>
+    (await import('./invoice')).runInvoice(order, options),
   );
 
 const redeliver = merchantSubcommand(
@@ -83,7 +115,7 @@ const erase = merchantSubcommand(
   .action(async (order: string, options: EraseOptions) => (await import('./erase')).runErase(order, options));
 
 export const ordersCommand = new Command('orders').description(
-  "Look at, export, refund and erase a merchant's orders.",
+  "Look at, export, refund, invoice and erase a merchant's orders.",
 );
-for (const command of [list, show, exportCommand, refund, redeliver, erase])
+for (const command of [list, show, exportCommand, refund, invoice, redeliver, erase])
   ordersCommand.addCommand(command);

@@ -2,9 +2,10 @@ import { applyOrderRefund, planOrderRefund } from '../../../functions/admin/orde
 import type { RefundRequest } from '../../../functions/orders/refund';
 import { formatMoney } from '../../../functions/platform/money';
 import { type AdminOptions, openAdmin } from '../context';
-import { confirm, print } from '../terminal';
+import { confirm, print, printable } from '../terminal';
 
-export interface RefundOptions extends AdminOptions, RefundRequest {
+export interface RefundOptions extends AdminOptions, Omit<RefundRequest, 'lines'> {
+  line?: RefundRequest['lines'];
   yes?: boolean;
 }
 
@@ -17,9 +18,13 @@ const STATE_WORDS = {
 
 export async function runRefund(id: string, options: RefundOptions): Promise<void> {
   const context = await openAdmin(options);
-  const plan = await planOrderRefund(context, id, options);
+  const plan = await planOrderRefund(context, id, { ...options, lines: options.line });
   const { order, refund } = plan;
-  const what = `${formatMoney(refund.amount, order.bill.currency)} of payment ${refund.payuId} on order ${order.invoiceNumber}`;
+  const items = refund.lines?.map(({ index, quantity }) => `${quantity} × ${order.bill.lines[index]?.name}`);
+  const forItems = items?.length
+    ? printable(` (${items.join(', ')}${refund.restock ? ', to restock' : ''})`)
+    : '';
+  const what = `${formatMoney(refund.amount, order.bill.currency)} of payment ${refund.payuId} on order ${order.invoiceNumber}${forItems}`;
   if (!plan.isRepeat) await confirm(options, `Refund ${what}?`);
 
   const result = await applyOrderRefund(context, plan);

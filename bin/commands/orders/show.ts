@@ -30,8 +30,8 @@ function describe(merchant: Merchant, { order, summary, buyer }: OrderDetails): 
   const { bill } = order;
   const { status, handOff } = summary;
   const money = (amount?: number): string => (amount === undefined ? '' : formatMoney(amount, bill.currency));
-  const lines = bill.lines.map((line) => [
-    `${line.quantity} × ${[line.name, line.variantName].filter(Boolean).join(', ')}`,
+  const lines = bill.lines.map((line, index) => [
+    `${index + 1}. ${line.quantity} × ${[line.name, line.variantName].filter(Boolean).join(', ')}`,
     money(line.lineTotal),
   ]);
   const totals = [
@@ -53,6 +53,7 @@ function describe(merchant: Merchant, { order, summary, buyer }: OrderDetails): 
   });
   return [
     `Order ${order.invoiceNumber}: ${status}${handOff ? `, hand-off ${handOff}` : ''} (PayU ${order.payu.environment})`,
+    ...(order.taxInvoiceNumber ? [`Tax invoice ${order.taxInvoiceNumber}`] : []),
     ...section('Bill', [...lines, ...totals], 1),
     ...section(
       'Payments',
@@ -60,7 +61,15 @@ function describe(merchant: Merchant, { order, summary, buyer }: OrderDetails): 
     ),
     ...section(
       'Refunds',
-      order.refunds.map((each) => [each.payuId, each.state, money(each.amount), each.reference ?? '']),
+      order.refunds.map((each) => [
+        each.payuId,
+        each.state,
+        money(each.amount),
+        each.lines?.map(({ index, quantity }) => `${quantity} of line ${index + 1}`).join(', ') ?? '',
+        order.credits?.find(({ requestId }) => requestId === each.requestId)?.creditNoteNumber ?? '',
+        each.reference ?? '',
+        each.reason ?? '',
+      ]),
     ),
     ...section('Events', events),
     ...section(

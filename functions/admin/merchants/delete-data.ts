@@ -1,6 +1,7 @@
 import { DeleteSecretCommand } from '@aws-sdk/client-secrets-manager';
 import { paginateScan } from '@aws-sdk/lib-dynamodb';
 import { deleteCatalog } from '../../ingestion/sync/delete-catalog';
+import { merchantDocumentRecords } from '../../invoices/store';
 import { deleteRegistration, releaseHostnames } from '../../merchants/registry';
 import {
   isBeingDeleted,
@@ -40,6 +41,15 @@ async function deleteItems(runtime: Runtime, name: 'buyers' | 'orders', merchant
   }
 }
 
+/** The counters stay, so that a seller who is added again repeats no number. */
+async function deleteInvoices(runtime: Runtime, merchantKey: string): Promise<void> {
+  const invoices = openTable(runtime, 'invoices');
+  const requests = [];
+  for await (const { pk, sk } of merchantDocumentRecords(invoices, merchantKey))
+    requests.push({ DeleteRequest: { Key: { pk, sk } } });
+  await writeInBatches(invoices, runtime.clock, requests);
+}
+
 /** For a merchant whose config is already deleted. Its registration goes last, so a crash leaves a trace. */
 export async function deleteMerchantData(runtime: Runtime, merchantKey: string): Promise<void> {
   const merchants = openTable(runtime, 'merchants');
@@ -49,6 +59,7 @@ export async function deleteMerchantData(runtime: Runtime, merchantKey: string):
   await deleteSecret(secretStore, 'payments', merchantKey);
   await deleteSecret(secretStore, 'catalog', merchantKey);
   await deleteItems(runtime, 'orders', merchantKey);
+  await deleteInvoices(runtime, merchantKey);
   await releaseHostnames(merchants, merchantKey);
   await deleteRegistration(merchants, merchantKey);
 }

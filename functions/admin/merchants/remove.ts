@@ -1,9 +1,12 @@
+import { merchantDocumentRecords } from '../../invoices/store';
 import { MERCHANT_KEY_PATTERN } from '../../merchants/merchant-key';
 import { hostnameClaims } from '../../merchants/registry';
 import { secretExists, openSecretStore } from '../../merchants/secrets';
 import { readRegistration } from '../../merchants/store';
 import type { Order } from '../../orders/order';
 import { merchantOrders } from '../../orders/store';
+import { DAY, isoTime } from '../../platform/clock';
+import { InputError } from '../../platform/errors';
 import type { Runtime } from '../../platform/runtime';
 import { openTable } from '../../platform/table';
 import type { DeploymentContext } from '../context';
@@ -19,7 +22,7 @@ import {
 } from './unfinished-orders';
 
 export type RemovalPlan = { merchantKey: string } & (
-  | { kind: 'merchant'; seen: Registered; orderCount: number }
+  | { kind: 'merchant'; seen: Registered; orderCount: number; deleteInvoices: boolean }
   /** What an `add` left that never stored the config. */
   | { kind: 'leftovers' }
   /** A removal that was confirmed and then cut short. */
@@ -44,21 +47,41 @@ async function countFinishedOrders(runtime: Runtime, merchantKey: string): Promi
   return count;
 }
 
+/** The law has a seller keep its invoices for years, so only an explicit choice deletes them. Test ones just go. */
+async function refuseIfInvoicesKept(runtime: Runtime, merchantKey: string): Promise<void> {
+  for await (const { livemode, issuedAt } of merchantDocumentRecords(
+    openTable(runtime, 'invoices'),
+    merchantKey,
+  )) {
+    if (!livemode) continue;
+    const since = isoTime(issuedAt - DAY).slice(0, 10);
+    throw new InputError(
+      `${merchantKey} has tax invoices, which GST law has it keep for years. Save them for the merchant with \`chatshop reports invoices --merchant ${merchantKey} --environment production --since ${since} --output FOLDER\`, then add --delete-invoices.`,
+    );
+  }
+}
+
 async function hasLeftovers(runtime: Runtime, merchantKey: string): Promise<boolean> {
   if (!MERCHANT_KEY_PATTERN.test(merchantKey)) return false;
   const claims = await hostnameClaims(openTable(runtime, 'merchants'), merchantKey);
   return claims.length > 0 || secretExists(openSecretStore(runtime), 'payments', merchantKey);
 }
 
-export async function planRemoval({ runtime }: DeploymentContext, merchantKey: string): Promise<RemovalPlan> {
+export async function planRemoval(
+  { runtime }: DeploymentContext,
+  merchantKey: string,
+  { deleteInvoices = false }: { deleteInvoices?: boolean } = {},
+): Promise<RemovalPlan> {
   const registration = await readRegistration(openTable(runtime, 'merchants'), merchantKey);
   if (registration?.merchant) {
     const seen = { ...registration, merchant: registration.merchant };
     requireSuspended(seen, 'removing it');
+    if (!deleteInvoices) await refuseIfInvoicesKept(runtime, merchantKey);
     return {
       merchantKey,
       kind: 'merchant',
       seen,
+      deleteInvoices,
       orderCount: await countFinishedOrders(runtime, merchantKey),
     };
   }
@@ -73,10 +96,11 @@ export async function applyRemoval(
   onWait?: OnWait,
 ): Promise<void> {
   const { merchantKey } = plan;
-  const seen = plan.kind === 'merchant' ? plan.seen : undefined;
+  const { seen, deleteInvoices } = plan.kind === 'merchant' ? plan : {};
   if (seen) {
     await waitForCheckouts(runtime.clock, seen, onWait);
     await countFinishedOrders(runtime, merchantKey);
+    if (!deleteInvoices) await refuseIfInvoicesKept(runtime, merchantKey);
   }
   if (plan.kind !== 'resume') await register(runtime, merchantKey, seen, { unfinished: 'remove' });
   await deleteMerchantData(runtime, merchantKey);

@@ -1,5 +1,5 @@
 import { CONFIG_CACHE_MS } from '../../merchants/store';
-import { hasUnsettledAttempt, isOpen, isUndelivered, type Order } from '../../orders/order';
+import { documentDueAt, hasUnsettledAttempt, isOpen, isUndelivered, type Order } from '../../orders/order';
 import { type Clock, isoTime, SECOND } from '../../platform/clock';
 import { InputError } from '../../platform/errors';
 import { FUNCTIONS } from '../../platform/topology';
@@ -20,6 +20,7 @@ export function awaitedFromPayu(order: Order): string | undefined {
 
 export function owedToMerchant(order: Order): string | undefined {
   if (isUndelivered(order)) return 'is paid but undelivered: redeliver, export or refund it';
+  if (documentDueAt(order)) return 'has an invoice or credit note that is being issued';
   const unsent = order.events.find(
     ({ routed, deliveries }) => !routed || Object.values(deliveries).some(({ state }) => state === 'pending'),
   );

@@ -1,7 +1,8 @@
 import { deleteBuyerRecord, readBuyerRecord } from '../../buyers/store';
+import { retainedUntil } from '../../invoices/series';
 import { ordersOnRef } from '../../jobs/delete-buyer-details';
 import { closeOrder } from '../../orders/close';
-import { isOpen, isUndelivered, type Order } from '../../orders/order';
+import { isInvoiced, isOpen, isUndelivered, type Order } from '../../orders/order';
 import { InputError, ShopError } from '../../platform/errors';
 import type { AdminContext } from '../context';
 
@@ -12,6 +13,12 @@ function closeForErasure(context: AdminContext, order: Order): Promise<Order> {
       `Order ${order.invoiceNumber} has a payment that is under way or of the wrong amount, so nothing was erased. Run the command again once the order is paid or expired.`,
     );
   });
+}
+
+/** Until when the order's invoice and credit notes keep the buyer's name and address, if it has any. */
+export function invoiceKeptUntil(order: Order): number | undefined {
+  if (order.paidAt === undefined || !isInvoiced(order)) return undefined;
+  return retainedUntil(order.credits?.at(-1)?.at ?? order.paidAt) - 1;
 }
 
 /**
@@ -34,6 +41,12 @@ export async function eraseBuyerDetails(
   if (undelivered && !evenIfUndelivered) {
     throw new InputError(
       `Order ${undelivered.invoiceNumber} is paid but has not reached the merchant. Redeliver, export or refund it first, or add --force.`,
+    );
+  }
+  const uninvoiced = closed.find((order) => order.paidAt && isInvoiced(order) && !order.taxInvoiceNumber);
+  if (uninvoiced) {
+    throw new InputError(
+      `The tax invoice of order ${uninvoiced.invoiceNumber} is being issued, so nothing was erased. Run the command again in a minute.`,
     );
   }
   if (await deleteBuyerRecord(context.buyers, record)) return true;

@@ -1,20 +1,33 @@
-import { stringify } from 'csv-stringify/sync';
+import { mapValues } from '../../platform/collections';
 import type { BillLine } from '../../pricing/bill';
+import { paidByLine } from '../../pricing/line-amounts';
+import { toCsv } from '../reports/table';
 import type { ExportedOrder } from './export';
 
 type Cell = string | number | null | undefined;
 
-const CSV_COLUMNS: Record<string, (order: ExportedOrder, line: Partial<BillLine>) => Cell> = {
+/** An order that is listed only for its events has one row, with no line. */
+interface RowLine extends Partial<BillLine> {
+  isFirst: boolean;
+  paid?: number;
+}
+
+/** An order's amounts are on its first row alone, so that the sum of a column counts each once. */
+const once = ({ isFirst }: RowLine, amount: number): Cell => (isFirst ? amount : undefined);
+/** A row with no line is an order that was never paid, or that an earlier export has counted. */
+const onceIfSold = (line: RowLine, amount: number): Cell => line.productId && once(line, amount);
+
+const CSV_COLUMNS: Record<string, (order: ExportedOrder, line: RowLine) => Cell> = {
   invoiceNumber: (order) => order.invoiceNumber,
   status: (order) => order.status,
   paidAt: (order) => order.paidAt,
   payuId: (order) => order.payuId,
   livemode: (order) => String(order.livemode),
   currency: (order) => order.currency,
-  orderTotalMinor: (order) => order.amount,
-  orderShippingMinor: (order) => order.shipping,
-  orderTaxMinor: (order) => order.tax,
-  orderRefundedMinor: (order) => order.refundedAmount,
+  orderTotalMinor: (order, line) => onceIfSold(line, order.amount),
+  orderShippingMinor: (order, line) => onceIfSold(line, order.shipping),
+  orderTaxMinor: (order, line) => onceIfSold(line, order.tax),
+  orderRefundedMinor: (order, line) => once(line, order.refundedAmount),
   taxIncluded: (order) => String(order.taxIncluded),
   fulfillment: (order) => order.fulfillment.id,
   productId: (_, line) => line.productId,
@@ -38,24 +51,27 @@ const CSV_COLUMNS: Record<string, (order: ExportedOrder, line: Partial<BillLine>
   postalCode: ({ buyer }) => buyer?.address?.postalCode,
   country: ({ buyer }) => buyer?.address?.country,
   detailsDeleted: ({ buyer }) => String(buyer === null),
-  orderPendingRefundMinor: (order) => order.pendingRefundAmount,
+  orderPendingRefundMinor: (order, line) => once(line, order.pendingRefundAmount),
   attention: ({ events }) =>
     events.flatMap(({ reason, payuId }) => (reason ? `${reason} (payment ${payuId})` : [])).join(', '),
   discountCode: (order) => order.discountCode,
   lineDiscountMinor: (_, line) => line.productId && (line.discount ?? 0),
+  linePaidMinor: (_, line) => line.paid,
+  hsn: (_, line) => line.hsn,
+  taxInvoiceNumber: (order) => order.taxInvoiceNumber,
+  gstin: ({ buyer }) => buyer?.gstin,
+  businessName: ({ buyer }) => buyer?.businessName,
 };
+
+function rowLinesOf(order: ExportedOrder): RowLine[] {
+  if (order.lines.length === 0) return [{ isFirst: true }];
+  const paid = paidByLine({ ...order, total: order.amount });
+  return order.lines.map((line, index) => ({ ...line, isFirst: index === 0, paid: paid[index] }));
+}
 
 export function ordersToCsv(orders: ExportedOrder[]): string {
   const rows = orders.flatMap((order) =>
-    (order.lines.length > 0 ? order.lines : [{}]).map((line) =>
-      Object.values(CSV_COLUMNS).map((cell) => cell(order, line)),
-    ),
+    rowLinesOf(order).map((line) => mapValues(CSV_COLUMNS, (cell) => cell(order, line))),
   );
-  // The byte order mark lets Excel read names in any script. Quoting keeps a spreadsheet that splits on ";" from starting
-  // a new cell, and so a formula, inside a buyer's text.
-  return stringify([Object.keys(CSV_COLUMNS), ...rows], {
-    bom: true,
-    escape_formulas: true,
-    quoted_match: /[;\t]/,
-  });
+  return toCsv(rows, Object.keys(CSV_COLUMNS));
 }

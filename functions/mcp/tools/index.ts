@@ -1,6 +1,7 @@
 import { cancelPaymentLink } from './cancel-payment-link';
 import { createPaymentLink } from './create-payment-link';
 import { getCheckout } from './get-checkout';
+import { getOrder } from './get-order';
 import { getPaymentLinkStatus } from './get-payment-link-status';
 import { getProduct } from './get-product';
 import { getStoreInfo } from './get-store-info';
@@ -22,6 +23,7 @@ export const TOOLS = {
   verifyPayment,
   cancelPaymentLink,
   getCheckout,
+  getOrder,
   saveCart,
   getStoreInfo,
 };

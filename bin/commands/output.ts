@@ -1,0 +1,22 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { InputError } from '../../functions/platform/errors';
+
+function refuse(path: string, { code }: NodeJS.ErrnoException): never {
+  throw new InputError(
+    code === 'EEXIST'
+      ? `${path} already exists. Choose a new name.`
+      : `${path} could not be written (${code}).`,
+  );
+}
+
+/** For its owner's eyes only. It never overwrites: an earlier file may be the only copy of deleted details. */
+export function writeNewFile(path: string, content: string | Buffer): Promise<void> {
+  return writeFile(path, content, { flag: 'wx', mode: 0o600 }).catch((error: NodeJS.ErrnoException) =>
+    refuse(path, error),
+  );
+}
+
+/** New, so that no file of an earlier report is taken for part of this one. */
+export function makeNewFolder(path: string): Promise<void> {
+  return mkdir(path, { mode: 0o700 }).catch((error: NodeJS.ErrnoException) => refuse(path, error));
+}

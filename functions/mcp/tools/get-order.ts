@@ -1,0 +1,78 @@
+import * as z from 'zod';
+import { checkOrder } from '../../checkout/payment-status';
+import { linkStatus } from '../../orders/order';
+import { isoTime } from '../../platform/clock';
+import { formatMoney } from '../../platform/money';
+import { billSchema } from '../../pricing/bill';
+import { linkStatusSchema, nextStepFor, refundsOf, refundsSchema, withRefundNews } from '../order-status';
+import { invoiceNumberField, nextStepField } from '../shared-fields';
+import { defineTool } from '../tool';
+
+const PAID_NEXT_STEP =
+  'Tell the buyer that the order is paid. There is no news of its delivery here: for that or a copy of the invoice, give the contact from getStoreInfo.';
+
+const lineSchema = billSchema.shape.lines.element.pick({
+  productId: true,
+  variantId: true,
+  name: true,
+  variantName: true,
+  quantity: true,
+  lineTotal: true,
+});
+
+export const getOrder = defineTool({
+  name: 'getOrder',
+  title: 'Look up an order',
+  description:
+    'Use this when the buyer asks about an earlier order: its items, refunds or tax invoice number.',
+  input: z.strictObject({ invoiceNumber: invoiceNumberField }),
+  output: z.object({
+    invoiceNumber: z.string(),
+    status: linkStatusSchema,
+    lines: z.array(lineSchema),
+    amount: z.int(),
+    currency: z.string(),
+    paidAt: z.string().optional(),
+    ...refundsSchema.shape,
+    refundedAmount: z.int(),
+    taxInvoiceNumber: z.string().optional().describe('From a GST seller, shortly after payment.'),
+    nextStep: nextStepField,
+  }),
+  annotations: { readOnlyHint: true, destructiveHint: false, openWorldHint: true },
+  invoking: 'Looking up the order…',
+  invoked: 'Looked up the order',
+  textOnly: true,
+  whileSuspended: true,
+
+  async run(context, input) {
+    const order = await checkOrder(context, input.invoiceNumber, 'poll');
+    const { invoiceNumber, bill, paidAt, refundedAmount, taxInvoiceNumber } = order;
+    const { lines, total: amount, currency } = bill;
+    const now = context.clock.now();
+    const status = linkStatus(order, now);
+    const isSelling = context.merchant.status === 'active';
+    const nextStep = withRefundNews(
+      order,
+      status === 'paid' ? PAID_NEXT_STEP : nextStepFor(order, now, isSelling),
+    );
+    const items = lines.map(
+      ({ quantity, name, variantName }) => `${quantity} × ${name}${variantName ? ` (${variantName})` : ''}`,
+    );
+    const invoice = taxInvoiceNumber ? ` Its tax invoice is ${taxInvoiceNumber}.` : '';
+    return {
+      data: {
+        invoiceNumber,
+        status,
+        lines,
+        amount,
+        currency,
+        paidAt: paidAt === undefined ? undefined : isoTime(paidAt),
+        ...refundsOf(order),
+        refundedAmount,
+        taxInvoiceNumber,
+        nextStep,
+      },
+      text: `Order ${invoiceNumber} for ${formatMoney(amount, currency)} is ${status}: ${items.join(', ')}.${invoice} ${nextStep}`,
+    };
+  },
+});
