@@ -14,7 +14,8 @@ type TableAction =
   'GetItem' | 'BatchGetItem' | 'Query' | 'Scan' | 'PutItem' | 'UpdateItem' | 'DeleteItem' | 'BatchWriteItem';
 type QueueAction = 'SendMessage' | 'ReceiveMessage' | 'DeleteMessage' | 'GetQueueAttributes' | 'GetQueueUrl';
 type ObjectAction = 'GetObject' | 'PutObject' | 'DeleteObject' | 'AbortMultipartUpload';
-type SecretAction = 'GetSecretValue' | 'CreateSecret' | 'PutSecretValue' | 'DeleteSecret';
+type SecretAction =
+  'GetSecretValue' | 'CreateSecret' | 'PutSecretValue' | 'UpdateSecretVersionStage' | 'DeleteSecret';
 
 export type Grant =
   /** `keys` narrows it to the partition keys that match a pattern. */
@@ -124,7 +125,13 @@ const MANAGE_ITEMS: TableAction[] = [
   'DeleteItem',
   'BatchWriteItem',
 ];
-const MANAGE_SECRETS: SecretAction[] = ['GetSecretValue', 'CreateSecret', 'PutSecretValue', 'DeleteSecret'];
+const MANAGE_SECRETS: SecretAction[] = [
+  'GetSecretValue',
+  'CreateSecret',
+  'PutSecretValue',
+  'UpdateSecretVersionStage',
+  'DeleteSecret',
+];
 const REDRIVE: QueueAction[] = ['GetQueueUrl', 'GetQueueAttributes', 'ReceiveMessage', 'DeleteMessage'];
 
 /** For whoever runs the `chatshop` command against a stage. */

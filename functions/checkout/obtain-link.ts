@@ -124,6 +124,14 @@ export async function createLinkFor(
   return order;
 }
 
+/** A retry may come from another address or caller, whose holds must end with the link too. */
+function withHolders(order: Order, view: StockView): Order {
+  const { holds } = order;
+  if (!holds) return order;
+  const holders = [...new Set([...holds.holders, ...view.holders.map(({ sk }) => sk)])];
+  return { ...order, holds: { ...holds, holders } };
+}
+
 /** Waits for whoever is making the order's link, and takes over if they fail. */
 export async function obtainLink(
   context: CheckoutContext,
@@ -136,7 +144,7 @@ export async function obtainLink(
   while (needsLink(order)) {
     const lease = await changeOrder(context.orders, await awaitLease(context, order), (current) =>
       needsLink(current) && !isLeased(current, clock.now())
-        ? { ...current, leaseUntil: clock.now() + LEASE_MS }
+        ? { ...withHolders(current, content.stockView), leaseUntil: clock.now() + LEASE_MS }
         : undefined,
     );
     if (lease.changed) return createLinkFor(context, lease.order, content);

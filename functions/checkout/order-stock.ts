@@ -1,7 +1,7 @@
 import { checkHolderShare, holdUse, releaseUse, type UsesView } from '../discounts/holds';
 import { checkHoldLimits, holdersOf, readHolderPool } from '../inventory/hold-limits';
 import { HOLD_GRACE_MS, releaseHolds, type StockView, takeHolds } from '../inventory/holds';
-import { recordReceipt } from '../inventory/sales';
+import { allowMerging, recordReceipt } from '../inventory/sales';
 import { type InventoryDeps, type Stock, stockLinesOf } from '../inventory/stock';
 import type { OrderDeps } from '../orders/deps';
 import { collectedAt, isOpen, type Order } from '../orders/order';
@@ -88,10 +88,19 @@ export async function updateStockFor(deps: OrderDeps & InventoryDeps, seen: Orde
       .order;
   }
   const received = collectedAt(seen);
-  if (!sales || paidAt === undefined || received === undefined) return seen;
+  if (!sales || paidAt === undefined) return seen;
+  if (received === undefined) {
+    await allowMerging(deps, seen, sales, 'sale');
+    return seen;
+  }
   await recordReceipt(deps, { ...seen, paidAt }, sales, received);
-  return (await changeOrder(deps.orders, seen, (order) => order.sales && { ...order, sales: undefined }))
-    .order;
+  const { order } = await changeOrder(
+    deps.orders,
+    seen,
+    (each) => each.sales && { ...each, sales: undefined },
+  );
+  await allowMerging(deps, order, sales, 'received');
+  return order;
 }
 
 /** Puts the units back on sale before the caller is answered. If it fails, the order worker does it. */

@@ -17,13 +17,14 @@ import { insertItem } from '../platform/versioned';
 import { alreadyPaid, refUnusable, unpaidCurrentOrder } from './buyer-ref';
 import type { CheckoutContext } from './context';
 import { releaseHoldsNow } from './order-stock';
+import { openOrNew } from './start-checkout';
 import {
   changeCheckout,
   type Checkout,
   checkoutOfRef,
+  findCheckout,
   hasSameOrders,
   isCheckoutOpen,
-  newCheckout,
   noteConversation,
   readCheckout,
 } from './store';
@@ -56,7 +57,7 @@ async function findTarget(context: CheckoutContext, buyerRef?: string, checkoutI
   // Someone else may have filled the ref in another checkout, and it must be voided there.
   if (named && isCheckoutOpen(named, clock.now()) && !usable?.details)
     return { checkout: named, given: usable };
-  if (buyerRef === undefined) return { checkout: newCheckout(merchant.merchantKey, clock.now()) };
+  if (buyerRef === undefined) return { checkout: await openOrNew(context, await findCheckout(context, merchant.merchantKey, undefined)) };
   if (!given) throw refUnusable();
   return { checkout: await checkoutOfRef(context, given), given };
 }
@@ -107,18 +108,18 @@ async function fillOrReplace(
 ): Promise<BuyerRecord | undefined> {
   const { buyers, cipher, clock, merchant } = context;
   const isGivenCurrent = given !== undefined && given.buyerRef === checkout.buyerRef;
+  const spendWrite = (): Promise<void> => spendQuota(context, merchant, 'Writes', context.caller);
   const [current, old] = await Promise.all([
     unpaidCurrentOrder(context, checkout),
     isGivenCurrent ? given : readRef(context, checkout.buyerRef),
+    // Before details are compared, since a replaced ref could be used to guess at them.
+    isGivenCurrent ? undefined : spendWrite(),
   ]);
   // A repeat whose reply was lost names the ref that it has already replaced.
   const isRepeat = given?.details && old?.details && isUsable(old, clock.now());
   if (isRepeat && old.details && isDeepStrictEqual(await cipher.open(old, old.details), details)) return old;
   if (given && (!isUsable(given, clock.now()) || (given.details && !isGivenCurrent))) throw refUnusable();
-  await Promise.all([
-    spendQuota(context, merchant, 'Writes', context.caller),
-    noteConversation(context, checkout),
-  ]);
+  await Promise.all([isGivenCurrent ? spendWrite() : undefined, noteConversation(context, checkout)]);
 
   if (given && !given.details) {
     if (!isGivenCurrent && !(await switchRef(context, { checkout, current, old }, given.buyerRef)))

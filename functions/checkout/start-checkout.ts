@@ -17,15 +17,18 @@ import {
   readCheckout,
 } from './store';
 
-/** A cart that comes after a payment, or after the checkout has closed, is a new purchase. */
-async function openOrNew(context: CheckoutContext, found: Checkout | undefined): Promise<Checkout> {
-  const now = context.clock.now();
+async function ifOpen(context: CheckoutContext, found: Checkout | undefined): Promise<Checkout | undefined> {
   const isOpen =
     found &&
     !found.paidBy &&
-    isCheckoutOpen(found, now) &&
+    isCheckoutOpen(found, context.clock.now()) &&
     (await currentOrder(context, found))?.paidAt === undefined;
-  return isOpen ? found : newCheckout(context.merchant.merchantKey, now);
+  return isOpen ? found : undefined;
+}
+
+/** A cart that comes after a payment, or after the checkout has closed, is a new purchase. */
+export async function openOrNew(context: CheckoutContext, found: Checkout | undefined): Promise<Checkout> {
+  return (await ifOpen(context, found)) ?? newCheckout(context.merchant.merchantKey, context.clock.now());
 }
 
 /** The model gets the ref before the form is filled, as no message from a widget is sure to reach it. */
@@ -39,11 +42,9 @@ export async function openBuyerForm(
     findCheckout(context, merchant.merchantKey, undefined),
     spendQuota(context, merchant, 'Writes', context.caller),
   ]);
-  const seen = await openOrNew(context, found);
+  // With no open checkout named, the conversation's goes on, as a second one could have a second payable link.
+  const seen = (await ifOpen(context, found)) ?? (await openOrNew(context, latest));
   const earlier = seen === found ? undefined : latest;
-  // Until the form is filled, the conversation's unpaid link or cart must stay where a widget can find it.
-  const keepsEarlier =
-    earlier && (earlier.orderIds.length > 0 || !items) && (await openOrNew(context, earlier)) === earlier;
   const discount = await tryCode(context, discountCode, { checkout: seen });
   const record = newBuyerRecord(merchant.merchantKey, clock.now(), {
     checkoutId: seen.checkoutId,
@@ -59,7 +60,7 @@ export async function openBuyerForm(
       discountCode: discount?.code ?? each.discountCode,
     })),
     insertItem(context.buyers, record),
-    keepsEarlier || noteConversation(context, seen),
+    noteConversation(context, seen),
   ]);
   return { buyerRef, checkout, earlier };
 }

@@ -7,10 +7,8 @@ import { upgradeOnRead } from '../platform/stored-format';
 import { getItem, type Table } from '../platform/table';
 import { holdIds, type StockLine } from './stock';
 
-/** A link counts as one hold for each this many units, so that one large cart is bounded too. */
-const UNITS_PER_HOLD = 20;
 /** As many entries as surely fit in one item. A higher limit is not enforced. */
-export const MAX_POOL_ENTRIES = 3000;
+const MAX_POOL_ENTRIES = 3000;
 
 /** A caller or a network address, and how many holds it may have open. */
 export interface Holder {
@@ -28,8 +26,11 @@ export const holderKey = (merchantKey: string, id: string): PoolKey => ({
   name: '',
 });
 
-export const holdCount = (lines: StockLine[]): number =>
-  Math.ceil(sum(lines.map(({ units }) => units)) / UNITS_PER_HOLD);
+/** Large carts count as several holds. An address has many holds, so each stands for no more than a usual cart. */
+const unitsPerHold = ({ sk }: PoolKey): number => (sk.startsWith('address:') ? 5 : 20);
+
+export const holdCount = (holder: PoolKey, lines: StockLine[]): number =>
+  Math.ceil(sum(lines.map(({ units }) => units)) / unitsPerHold(holder));
 
 /** With no `caller`, only the address is bounded, since many buyers may be behind it. */
 export function holdersOf(quotas: Quotas, address: string, caller?: string): Holder[] {
@@ -59,11 +60,11 @@ export const tooManyHolds = (): ShopError =>
 
 /** Refuses from what was read, before anything is cancelled or stored. The hold itself checks again. */
 export function checkHoldLimits(holders: Pool[], lines: StockLine[], ownOrders: string[], now: number): void {
-  const count = holdCount(lines);
-  const limit = Math.min(...holders.map((holder) => holder.limit));
-  if (count > limit) {
-    const message = `One order can take at most ${limit * UNITS_PER_HOLD} units of limited stock, so please order fewer or contact the seller.`;
+  const limit = Math.min(...holders.map((holder) => holder.limit * unitsPerHold(holder)));
+  if (sum(lines.map(({ units }) => units)) > limit) {
+    const message = `One order can take at most ${limit} units of limited stock, so please order fewer or contact the seller.`;
     throw new ShopError('ORDER_NOT_ALLOWED', message, { reason: 'order_limits' });
   }
-  if (holders.some((holder) => unitsLeft(holder, now, holdIds(ownOrders)) < count)) throw tooManyHolds();
+  if (holders.some((holder) => unitsLeft(holder, now, holdIds(ownOrders)) < holdCount(holder, lines)))
+    throw tooManyHolds();
 }

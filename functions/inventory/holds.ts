@@ -1,14 +1,16 @@
 import { DAY, epochSeconds, MINUTE } from '../platform/clock';
 import { ShopError } from '../platform/errors';
 import { allOrFirstFailure } from '../platform/parallel';
-import { isInUse, planTaking, type Pool, type PoolKey, removeHold, updatePool } from '../platform/pool';
-import { holdCount, holderKey, MAX_POOL_ENTRIES, readHolderPool, tooManyHolds } from './hold-limits';
+import { planTaking, type Pool, type PoolKey, removeHold, updatePool } from '../platform/pool';
+import { holdCount, holderKey, readHolderPool, tooManyHolds } from './hold-limits';
+import { mergeOldSales } from './merge-sales';
 import {
   entryId,
   holdIds,
   type InventoryDeps,
   poolFor,
   readPool,
+  recordBytes,
   type Stock,
   stockKey,
   type StockLine,
@@ -18,6 +20,9 @@ import {
 export const MAX_HOLD_MINUTES = 30;
 /** A hold expires by itself this long after its link, which lets the sweeper find a last-second payment. */
 export const HOLD_GRACE_MS = 3 * MINUTE;
+
+/** Of DynamoDB's 400 KB for an item. The rest is for racing holds and for sales, which are never refused. */
+const MAX_RECORD_BYTES = 250_000;
 
 /** Where an order's holds are. */
 export interface Holds {
@@ -41,6 +46,14 @@ export interface StockView {
   ownOrders: string[];
 }
 
+/** Refuses a hold on a product whose record is full, and makes room for the next try. */
+async function checkRecordSizes(deps: InventoryDeps, stock: Map<string, Stock>): Promise<void> {
+  const full = [...stock.values()].find((each) => recordBytes(each) > MAX_RECORD_BYTES);
+  if (!full) return;
+  await mergeOldSales(deps, full);
+  throw new ShopError('RATE_LIMITED', 'Very many people are buying this just now, so please try again soon.');
+}
+
 /**
  * Holds the order's lines, each pool in a write of its own, and returns the lines that did not fit. If any did
  * not, or it throws, the caller releases the rest.
@@ -51,18 +64,13 @@ export async function takeHolds(
   { stock, holders, ownOrders }: StockView,
 ): Promise<StockLine[]> {
   if (!holds) return [];
+  await checkRecordSizes(deps, stock);
   const id = entryId('hold', invoiceNumber);
   const replaces = [id, ...holdIds(ownOrders)];
   const hold = (seen: Pool, reread: () => Promise<Pool>, units: number, ttl?: number): Promise<boolean> =>
     updatePool(deps.products, seen, reread, (pool) => {
-      const now = deps.clock.now();
-      if ([...pool.entries.values()].filter((entry) => isInUse(pool, entry, now)).length >= MAX_POOL_ENTRIES)
-        throw new ShopError(
-          'RATE_LIMITED',
-          'Very many people are buying this just now, so please try again soon.',
-        );
       const entry = { units, until: expiresAt + HOLD_GRACE_MS, lease: leaseUntil };
-      const { fits, change } = planTaking(pool, { id, entry, replaces }, now);
+      const { fits, change } = planTaking(pool, { id, entry, replaces }, deps.clock.now());
       // A write that was given up on can still land, and must not hold what has since been sold.
       const absent = [
         ...(change.absent ?? []),
@@ -85,7 +93,7 @@ export async function takeHolds(
     holders.map(async (holder) => {
       const reread = (): Promise<Pool> =>
         readHolderPool(deps.products, merchantKey, { id: holder.sk, limit: holder.limit });
-      if (!(await hold(holder, reread, holdCount(holds.lines), epochSeconds(expiresAt + DAY))))
+      if (!(await hold(holder, reread, holdCount(holder, holds.lines), epochSeconds(expiresAt + DAY))))
         throw tooManyHolds();
     }),
   );

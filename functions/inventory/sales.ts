@@ -1,4 +1,4 @@
-import { MINUTE } from '../platform/clock';
+import { DAY, MINUTE } from '../platform/clock';
 import { allOrFirstFailure } from '../platform/parallel';
 import { planTaking, type Pool, type PoolChange, updatePool } from '../platform/pool';
 import type { Holds } from './holds';
@@ -16,8 +16,10 @@ import {
   stockLinesOf,
 } from './stock';
 
-/** A sale keeps its own entry this long, so that a step repeated after a crash finds it. */
-const RETRY_WINDOW_MS = 10 * MINUTE;
+/** A step keeps its own entry this long, so that a retry finds it, unless `allowMerging` says that none will come. */
+const RETRY_WINDOW_MS = 30 * DAY;
+/** Outlasts a second worker that read the order before the step was stored in it. */
+const OVERLAP_MS = 10 * MINUTE;
 
 export interface Sale {
   merchantKey: string;
@@ -52,9 +54,9 @@ async function updateEach(
     lines.map(async (line) => {
       const reread = (): Promise<Pool<StockEntry>> => readPool(deps, merchantKey, line);
       results.push(await updatePool(deps.products, poolFor(stock, line), reread, (pool) => plan(pool, line)));
-      await mergeOldSales(deps, poolFor(stock, line));
     }),
   );
+  await allOrFirstFailure([...stock.values()].map((each) => mergeOldSales(deps, each)));
   return results;
 }
 
@@ -159,4 +161,26 @@ export async function recordReturn(
     return { result: true, change: { put: { [ownIds[receivedAt ? 1 : 0]]: entry }, absent: ownIds } };
   });
   if (receivedAt !== undefined) await recordReceipt(deps, returned, lines, receivedAt);
+}
+
+/** Call it once the order has stored that this step is done. Safe to repeat. */
+export async function allowMerging(
+  deps: InventoryDeps,
+  { merchantKey, invoiceNumber }: Omit<Sale, 'paidAt'>,
+  lines: StockLine[],
+  step: 'sale' | 'received',
+): Promise<void> {
+  const productIds = lines.map(({ productId }) => productId);
+  const id = entryId(step, invoiceNumber);
+  await updateEach(
+    deps,
+    merchantKey,
+    await readStock(deps, merchantKey, productIds),
+    lines,
+    ({ entries }) => {
+      const [entry, keepUntil] = [entries.get(id), deps.clock.now() + OVERLAP_MS];
+      if (!entry?.keepUntil || entry.keepUntil <= keepUntil) return { result: false };
+      return { result: true, change: { put: { [id]: { ...entry, keepUntil } }, present: [id] } };
+    },
+  );
 }

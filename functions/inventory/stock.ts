@@ -2,7 +2,7 @@ import type { CatalogProduct } from '../catalog/product';
 import { type ProductKey, productIn, productKey, PRODUCT_SHARDS, readItems } from '../catalog/store';
 import type { Clock } from '../platform/clock';
 import { sha256, shardOf } from '../platform/hash';
-import { type Pool, type PoolEntry, poolsIn, unitsLeft } from '../platform/pool';
+import { type Pool, type PoolEntry, poolNamesIn, poolsIn, unitsLeft } from '../platform/pool';
 import { upgradeOnRead } from '../platform/stored-format';
 import type { Table } from '../platform/table';
 import { type Count, type CountedItem, countsOf, PRODUCT_POOL } from './counts';
@@ -101,6 +101,14 @@ export function poolFor(stock: Map<string, Stock>, { productId, pool }: StockLin
   if (!found) throw new Error('The stock of this product was not read.');
   return found.pool(pool);
 }
+
+/** Also those of variants that have left the catalog. */
+export const poolsOf = (stock: Stock): Pool<StockEntry>[] =>
+  poolNamesIn(stock.record).map((name) => stock.pool(name));
+
+/** As JSON, which is somewhat larger than what DynamoDB counts. */
+export const recordBytes = ({ record = {} }: { record?: object }): number =>
+  Buffer.byteLength(JSON.stringify(record));
 
 export async function readPool(
   deps: InventoryDeps,

@@ -58,7 +58,8 @@ export async function completeCheckout(deps: Deps, paid: Order): Promise<Order> 
   if (checkout) await closeSuccessor(deps, checkout, paid);
 
   const isSecond = checkout !== undefined && checkout.paidBy !== paid.invoiceNumber;
-  const ownOrders = checkout?.orderIds ?? [];
+  // A second payment must not take over what is held for the first.
+  const ownOrders = isSecond ? [] : (checkout?.orderIds ?? []);
   const sale = await recordSale(deps, { ...paid, paidAt }, { items: bill.lines, holds, ownOrders });
   // The sale has replaced the holds on stock, but not those counted against the caller and its address.
   if (holds) await releaseHolds(deps, { ...paid, holds: { ...holds, lines: [] } });

@@ -48,6 +48,18 @@ async function remindIfUncollected(deps: WorkerDeps, seen: Order): Promise<Order
   return (await changeOrder(deps.orders, seen, (order) => ({ ...order, remindAt }))).order;
 }
 
+/** Trouble with stock must hold up no delivery or check. The order stays due, so the next tick tries again. */
+function tryStep(
+  deps: WorkerDeps,
+  order: Order,
+  step: (deps: WorkerDeps, order: Order) => Promise<Order>,
+): Promise<Order> {
+  return step(deps, order).catch((error: unknown) => {
+    deps.log.error('Could not update the checkout or the stock', error);
+    return order;
+  });
+}
+
 /** A job is only a hint. What to do is read from the order, so repeated and stale jobs do no harm. */
 export async function runOrderJob(worker: WorkerDeps, job: OrderJob): Promise<void> {
   if ('buyerRef' in job) return reviewBuyerRecord(worker, job.merchantKey, job.buyerRef);
@@ -60,12 +72,12 @@ export async function runOrderJob(worker: WorkerDeps, job: OrderJob): Promise<vo
   if (!merchant || !seen) return;
 
   // What needs nothing from PayU comes first, so that PayU being down delays no delivery.
-  let order = await completeCheckout(deps, seen);
+  let order = await tryStep(deps, seen, completeCheckout);
   // Before the events, which carry the documents' numbers.
   order = await issueDocuments(deps, merchant, order);
   order = await deliverDueEvents(deps, merchant, order);
-  order = await restockRefunds(deps, order);
-  order = await updateStockFor(deps, order);
+  order = await tryStep(deps, order, restockRefunds);
+  order = await tryStep(deps, order, updateStockFor);
   order = await remindIfUncollected(deps, order);
 
   const now = deps.clock.now();

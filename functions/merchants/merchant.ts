@@ -25,7 +25,7 @@ export const quotasSchema = z.strictObject({
     .int()
     .positive()
     .describe('Stock holds open at once for one caller. A link counts as one for every 20 units.'),
-  addressHolds: z.int().positive().describe('The same, for one network address.'),
+  addressHolds: z.int().positive().describe('The same, for one network address and every 5 units.'),
   addressCodePercent: z
     .int()
     .min(1)

@@ -1,5 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { CreateSecretCommand, PutSecretValueCommand } from '@aws-sdk/client-secrets-manager';
+import {
+  CreateSecretCommand,
+  GetSecretValueCommand,
+  PutSecretValueCommand,
+  UpdateSecretVersionStageCommand,
+} from '@aws-sdk/client-secrets-manager';
 import { type Clock, SECOND } from '../platform/clock';
 import { InputError, isErrorNamed } from '../platform/errors';
 import type { Runtime } from '../platform/runtime';
@@ -8,6 +13,8 @@ import { isBeingDeleted, openSecretStore, type SecretKinds, secretName, type Sec
 
 /** AWS may delete a version that has no label, so a new one takes the label that is not in use. */
 const LABELS = ['chatshop-a', 'chatshop-b'] as const;
+/** A command that loses a race takes the winner's label, so the winner adds this one, which staging never moves. */
+const LIVE_LABEL = 'chatshop-live';
 const DELETION_WAITS_SECONDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 
 const secretText = (value?: object): string => JSON.stringify({ formatVersion: 1, value });
@@ -55,4 +62,26 @@ export async function stageSecrets(
     secretVersions[kind] = { id, label };
   }
   return { ...merchant, secretVersions };
+}
+
+/** Labels the versions that `after`, which has just been written, brought into use. */
+export async function labelLiveSecrets(runtime: Runtime, after: Merchant, before?: Merchant): Promise<void> {
+  const secretStore = openSecretStore(runtime);
+  for (const kind of ['payments', 'catalog'] as const) {
+    const id = after.secretVersions?.[kind]?.id;
+    if (!id || id === before?.secretVersions?.[kind]?.id) continue;
+    const label = { SecretId: secretName(secretStore, kind, after.merchantKey), VersionStage: LIVE_LABEL };
+    const labelled = await secretStore.client
+      .send(new GetSecretValueCommand(label))
+      .catch((error: unknown) => {
+        if (!isErrorNamed(error, 'ResourceNotFoundException')) throw error;
+      });
+    await secretStore.client.send(
+      new UpdateSecretVersionStageCommand({
+        ...label,
+        MoveToVersionId: id,
+        RemoveFromVersionId: labelled?.VersionId,
+      }),
+    );
+  }
 }

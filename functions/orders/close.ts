@@ -35,7 +35,8 @@ function paymentUnderWay(order: Order): ShopError {
   const message =
     attemptStatus(order) === 'wrong_amount'
       ? `A payment of another amount reached order ${order.invoiceNumber}, so please contact the seller before paying again.`
-      : `A payment for order ${order.invoiceNumber} is under way, so please wait for its result and do not pay again.`;
+      : // No number, which would lead to a link that may be for someone else's details.
+        'A payment for this order is under way, so please wait for its result and do not pay again.';
   return new ShopError('ORDER_NOT_ALLOWED', message, { reason: 'payment_under_way' });
 }
 

@@ -55,6 +55,12 @@ export interface PoolChange<Entry> {
 const itemKey = ({ pk, sk }: PoolKey): Record<string, string> => (sk === '' ? { pk } : { pk, sk });
 const attributeOf = ({ name }: PoolKey, id: string): string => `${id} ${name}`;
 
+const ATTRIBUTE_PATTERN = /^(\S+) (.*)$/s;
+
+export const poolNamesIn = (item: object = {}): string[] => [
+  ...new Set(Object.keys(item).flatMap((attribute) => ATTRIBUTE_PATTERN.exec(attribute)?.[2] ?? [])),
+];
+
 /** The pools in a stored item, by name. */
 export function poolsIn<Entry extends PoolEntry>(
   item: object = {},
@@ -62,7 +68,7 @@ export function poolsIn<Entry extends PoolEntry>(
   const byName = new Map<string, Map<string, Entry>>();
   const attributes = new Map<string, unknown>(Object.entries(item));
   for (const [attribute, entry] of attributes) {
-    const [, id, name] = /^(\S+) (.*)$/s.exec(attribute) ?? [];
+    const [, id, name] = ATTRIBUTE_PATTERN.exec(attribute) ?? [];
     if (id === undefined || name === undefined || id === COUNTER_ID) continue;
     byName.set(name, (byName.get(name) ?? new Map<string, Entry>()).set(id, entry as Entry));
   }

@@ -18,6 +18,13 @@ interface NewVersion {
   VersionStages?: string[];
 }
 
+interface LabelMove {
+  SecretId: string;
+  VersionStage: string;
+  MoveToVersionId: string;
+  RemoveFromVersionId?: string;
+}
+
 const identify = (name: string): object => ({
   Name: name,
   ARN: arn('secretsmanager', `secret:${name}-local0`),
@@ -74,6 +81,14 @@ export function createSecretsManager(dataDir?: string): JsonService {
     },
     PutSecretValue: ({ SecretId, ...version }: NewVersion & { SecretId: string }) =>
       addVersion(SecretId, find(SecretId), version),
+    UpdateSecretVersionStage({ SecretId, VersionStage, MoveToVersionId, RemoveFromVersionId }: LabelMove) {
+      const { labels } = find(SecretId);
+      if (labels[VersionStage] !== RemoveFromVersionId)
+        throw new AwsError('InvalidParameterException', `${VersionStage} is attached to another version.`);
+      labels[VersionStage] = MoveToVersionId;
+      saved.save();
+      return identify(SecretId);
+    },
     DeleteSecret({ SecretId }: { SecretId: string }) {
       if (saved.value[SecretId]) deleting.set(SecretId, CREATES_REFUSED_AFTER_DELETE);
       saved.value[SecretId] = undefined;

@@ -44,7 +44,11 @@ test('getCheckout follows a purchase from the form to the payment, with no webho
   expect(await checkoutOf({ checkoutId })).toMatchObject({ status: 'ready', ...priced });
   const link = await shopper.order({ buyerRef });
   const { invoiceNumber } = link;
-  expect(await checkoutOf(link)).toMatchObject({ checkoutId, status: 'awaiting_payment', invoiceNumber });
+  expect(await ask('getCheckout', { checkoutId, buyerRef })).toMatchObject({
+    checkoutId,
+    status: 'awaiting_payment',
+    invoiceNumber,
+  });
 
   await pay(link, { notify: false });
   stack.clock.advance(4000);
@@ -207,14 +211,42 @@ describe('a known conversation', () => {
     expect(await ask('getCheckout', { checkoutId, buyerRef: args.buyerRef })).toMatchObject({ payUrl });
     expect(await checkoutOf({ checkoutId }, OTHER)).not.toHaveProperty('buyerRef');
 
-    await shopper.order({ buyerRef: await shopper.fillForm({ ...ELSEWHERE, checkoutId }) });
+    const foreign = await shopper.order({ buyerRef: await shopper.fillForm({ ...ELSEWHERE, checkoutId }) });
     const taken = await ask('getCheckout', { buyerRef: args.buyerRef }, MINE);
     expect([taken.status, taken.buyerRef, taken.payUrl]).toEqual(['awaiting_payment', undefined, undefined]);
     expect(taken.nextStep).toContain('Offer only a link that createPaymentLink gave you');
+
+    // An invoice number leads to its link.
+    await pay(foreign, { outcome: 'pending' });
+    const answers = [
+      await shopper.client.call('getCheckout', { buyerRef: args.buyerRef }, MINE),
+      await shopper.client.call('getCheckout', { checkoutId }),
+      await shopper.client.call('submitBuyerDetails', { ...BUYER, checkoutId }, MINE),
+    ];
+    expect(answers[2].structuredContent).toMatchObject({ reason: 'payment_under_way' });
+    expect(JSON.stringify([taken, answers])).not.toContain(foreign.invoiceNumber);
+  });
+
+  test.each([
+    ['opened with no id', () => ask('requestBuyerDetails', { items: TEA }, MINE)],
+    [
+      'opened with an unknown id',
+      () => ask('requestBuyerDetails', { checkoutId: `co_${'0'.repeat(32)}` }, MINE),
+    ],
+    ['submitted with no ref', () => ({})],
+  ])('pays once when a second form is %s', async (_, open) => {
+    const first = await orderIn(MINE);
+    const form = { ...ELSEWHERE, buyerRef: (await open()).buyerRef };
+    const second = await shopper.order({ buyerRef: (await ask('submitBuyerDetails', form, MINE)).buyerRef });
+    expect([second.checkoutId, payable().length]).toEqual([first.checkoutId, 1]);
+    await pay(second);
+    await pay(first);
+    expect(shopper.heard(first)).toContain('order.needs_attention:second_paid_order');
+    expect((await orderIn(MINE)).checkoutId).not.toBe(first.checkoutId);
   });
 
   test('alone cancels its link, or whoever has its ref', async () => {
-    const [first, second] = [await orderIn(MINE), await orderIn(MINE)];
+    const [first, second] = [await orderIn(MINE), await orderIn({ 'openai/session': 'third' })];
     const cancel = ({ invoiceNumber }, buyerRef, meta) =>
       ask('cancelPaymentLink', { invoiceNumber, buyerRef }, meta);
     for (const [buyerRef, meta] of [[], [undefined, OTHER], [second.args.buyerRef, OTHER]])

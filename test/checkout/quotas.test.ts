@@ -1,5 +1,5 @@
 import { MINUTE } from '../../functions/platform/clock';
-import { newShopper } from '../support/shopper';
+import { BUYER, newShopper } from '../support/shopper';
 import { startTestStack } from '../support/stack';
 
 let stack;
@@ -55,6 +55,19 @@ test("buyers behind one host's address are not held to one caller's quota, with 
   startOfMinute();
   expect(await writes(shop, '192.0.2.1', [...'aaaab'])).toBe('ok ok ok no ok');
   expect(await writes(shop, '192.0.2.2', Array(5).fill(undefined))).toBe('ok ok ok ok ok');
+});
+
+test('guesses at the details behind a replaced ref are metered, the right one too', async () => {
+  const shop = await newShopper(stack);
+  const buyerRef = await shop.fillForm({ firstName: 'Earlier' });
+  await shop.fillForm({ buyerRef });
+  startOfMinute();
+  const outcomes = [];
+  for (const firstName of ['One', 'Two', 'Three', BUYER.firstName])
+    outcomes.push(
+      await callFrom('192.0.2.1', shop, 'submitBuyerDetails', { ...BUYER, firstName, buyerRef }, 'a'),
+    );
+  expect(outcomes).toEqual([...Array(3).fill('BUYER_REF_INVALID'), 'RATE_LIMITED']);
 });
 
 test("checks of unpaid orders starve neither another order nor a payment's webhook", async () => {

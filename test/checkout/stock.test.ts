@@ -1,4 +1,7 @@
+import { PutCommand, UpdateCommand } from '@aws-sdk/lib-dynamodb';
 import { productItem, writeUnlessNewer } from '../../functions/ingestion/sync/items';
+import { recordReceipt, recordSale } from '../../functions/inventory/sales';
+import { readStock, recordBytes, stockKey } from '../../functions/inventory/stock';
 import { HOUR, MINUTE } from '../../functions/platform/clock';
 import { openTable } from '../../functions/platform/table';
 import { later, shopperAt } from '../support/shopper';
@@ -36,6 +39,17 @@ async function newShop(counts, file = {}, feed = feedOf(counts)) {
     },
   };
 }
+
+const inventory = () => ({ products: openTable(stack.runtime, 'products'), clock: stack.clock });
+
+/** Replaces the jam's stock record with these attributes. */
+function storeRecord({ merchantKey }, attributes) {
+  const { client, name } = inventory().products;
+  const Item = { ...stockKey(merchantKey, 'jam'), formatVersion: 1, ...attributes };
+  return client.send(new PutCommand({ TableName: name, Item }));
+}
+
+const entries = (count, entryAt) => Object.fromEntries(Array.from({ length: count }, (_, at) => entryAt(at)));
 
 async function payLate({ invoiceNumber }) {
   await stack.payu.pay(invoiceNumber, { force: true });
@@ -139,10 +153,38 @@ describe('the holds of one caller and one address', () => {
 
     await payLate(outcomes[0]);
     await shop.ask('cancelPaymentLink', { invoiceNumber: outcomes[1].invoiceNumber });
-    expect(await as('a', cart('jam', 41))).toMatchObject({
+    expect(await as('a', cart('jam', 10))).toHaveProperty('paymentLink');
+  });
+
+  test('come to 20 units each for a caller, and 5 for an address, whatever subjects it claims', async () => {
+    const shop = await newShop({ jam: 999 }, { quotas: { callerHolds: 5, addressHolds: 50 } });
+    const as = (subject, units) => shop.create(cart('jam', units), { meta: { 'openai/subject': subject } });
+    expect(
+      await shop.create([...cart('jam', 99), ...cart('nuts')], { meta: { 'openai/subject': 'a' } }),
+    ).toHaveProperty('paymentLink');
+    for (const [subject, units] of [
+      ['b', 75],
+      ['c', 75],
+    ])
+      expect(await as(subject, units)).toHaveProperty('paymentLink');
+    expect(await as('d', 1)).toMatchObject({ reason: 'too_many_holds' });
+
+    const small = await newShop({ jam: 99 }, { quotas: { callerHolds: 2 } });
+    expect(await small.create(cart('jam', 41), { meta: { 'openai/subject': 'a' } })).toMatchObject({
       message: expect.stringContaining('at most 40 units'),
     });
-    expect(await as('a', cart('jam', 40))).toHaveProperty('paymentLink');
+  });
+
+  test('end with the link when another caller retried it', async () => {
+    const shop = await newShop({ jam: 9 }, { quotas: { callerHolds: 1 } });
+    const args = await shop.argsFor(cart('jam'));
+    const meta = { 'openai/subject': 'second' };
+    stack.payu.fail('createLink', 'http500', { times: Infinity });
+    await shop.ask('createPaymentLink', args, { 'openai/subject': 'first' });
+    stack.payu.reset();
+    const { invoiceNumber } = await shop.ask('createPaymentLink', args, meta);
+    await shop.ask('cancelPaymentLink', { invoiceNumber });
+    expect(await shop.create(cart('jam'), { meta })).toHaveProperty('paymentLink');
   });
 
   test('are bounded when they race', async () => {
@@ -227,6 +269,76 @@ describe('a sale', () => {
     expect(await shop.left()).toBe(74);
     await shop.push({ jam: 74 });
     expect(await shop.left()).toBe(74);
+  });
+});
+
+describe("a product's stock record", () => {
+  test.each(['sale', 'receipt'])('counts a %s once, when its step is retried an hour later', async (step) => {
+    const shop = await newShop({ jam: 100 });
+    const sale = { merchantKey: shop.merchantKey, invoiceNumber: 'RETRIED', paidAt: stack.clock.now() };
+    const old = { units: 1, soldAt: sale.paidAt };
+    // Enough for merging to start: sales of a variant that has left the catalog, and four of the jam's own.
+    const others = entries(20, (at) => [`sale:${at} gone${at}`, old]);
+    await storeRecord(shop, {
+      ...others,
+      'sum:a ': { ...old, units: 4 },
+      'sum:b ': { ...old, units: 1, receivedAt: 1e15 },
+    });
+    const run = () =>
+      step === 'sale'
+        ? recordSale(inventory(), sale, { items: cart('jam', 2), ownOrders: [] })
+        : recordReceipt(inventory(), sale, [{ productId: 'jam', pool: '', units: 2 }], sale.paidAt);
+    await run();
+    if (step === 'receipt') await shop.push({ jam: 98 });
+    const before = await shop.left();
+    stack.clock.advance(HOUR);
+    await shop.paidOrder();
+    await run();
+    expect(await shop.left()).toBe(before - 1);
+  });
+
+  test('takes no holds while it is full, and shrinks over all its variants until it does', async () => {
+    const shop = await newShop();
+    const sold = (at) => ({
+      units: 1,
+      soldAt: 1e12,
+      receivedAt: stack.clock.now() - 2 ** (at % 19) * MINUTE,
+    });
+    await storeRecord(
+      shop,
+      entries(19 * 150, (at) => [`received:${1e11 + at} variant-${1e3 + Math.floor(at / 19)}`, sold(at)]),
+    );
+    const args = await shop.argsFor(cart('jam'));
+    const outcomes = [];
+    while (outcomes.length < 6 && !outcomes.includes('ok'))
+      outcomes.push((await shop.ask('createPaymentLink', args)).errorCode ?? 'ok');
+    expect([outcomes[0], outcomes.at(-1)]).toEqual(['RATE_LIMITED', 'ok']);
+    const stock = (await readStock(inventory(), shop.merchantKey, ['jam'])).get('jam');
+    expect(recordBytes(stock)).toBeLessThan(251_000);
+    expect(
+      Object.values(stock.record).reduce((total, { soldAt, units }) => total + (soldAt ? units : 0), 0),
+    ).toBe(19 * 150);
+  });
+
+  test('that cannot be used keeps no paid order from its merchant, and gets the sale later', async () => {
+    const shop = await newShop();
+    const link = await shop.order();
+    const { client, name } = inventory().products;
+    const setFormat = (format) =>
+      client.send(
+        new UpdateCommand({
+          TableName: name,
+          Key: stockKey(shop.merchantKey, 'jam'),
+          UpdateExpression: 'SET formatVersion = :format',
+          ExpressionAttributeValues: { ':format': format },
+        }),
+      );
+    await setFormat(99);
+    await payLate(link);
+    expect(shop.heard(link)).toEqual(['order.paid']);
+    await setFormat(1);
+    await later(stack, HOUR);
+    expect([await shop.left(), shop.heard(link)]).toEqual([2, ['order.paid']]);
   });
 });
 

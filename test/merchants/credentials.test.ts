@@ -1,9 +1,11 @@
 import { rmSync } from 'node:fs';
+import { GetSecretValueCommand } from '@aws-sdk/client-secrets-manager';
 import { withMerchant } from '../../functions/admin/merchants/registration';
+import { applyRotation, planRotation } from '../../functions/admin/merchants/rotate';
 import { applyUpdate, planUpdate } from '../../functions/admin/merchants/update';
 import { createDeploymentContext } from '../../functions/handlers/admin-context';
 import { parseMerchant } from '../../functions/merchants/merchant';
-import { openSecretStore, readSecret } from '../../functions/merchants/secrets';
+import { openSecretStore, readSecret, secretName } from '../../functions/merchants/secrets';
 import { readMerchant } from '../../functions/merchants/store';
 import { openTable } from '../../functions/platform/table';
 import { FEED, shopperAt } from '../support/shopper';
@@ -110,6 +112,22 @@ test('an update that loses a race changes no secret', async () => {
     catalog: { token: 'one' },
     payments: { payu: { sandbox: { salt: 'raced-salt' } } },
   });
+});
+
+test('a rotation that loses a race leaves a label on the version in use', async () => {
+  await stack.addMerchant(merchantFile('twice'));
+  const deployment = createDeploymentContext(stack.runtime, { kind: 'cli', name: 'test' });
+  const context = await withMerchant(deployment, 'twice');
+  const store = openSecretStore(stack.runtime);
+  const label = { SecretId: secretName(store, 'payments', 'twice'), VersionStage: 'chatshop-live' };
+  for (let round = 0; round < 2; round++) {
+    const plan = await planRotation(context, { webhook: true, overlapHours: 1 });
+    const rotate = () => applyRotation(context, plan, { payu: {}, catalog: {}, skipCheck: true });
+    await rotate();
+    await expect(rotate()).rejects.toThrow('Another command changed twice');
+    const { VersionId } = await store.client.send(new GetSecretValueCommand(label));
+    expect(VersionId).toBe((await stored('twice')).secretVersions.payments.id);
+  }
 });
 
 test('what show prints can be given back to update', async () => {

@@ -1,6 +1,7 @@
 import { readItems } from '../../functions/catalog/store';
 import { withCountTimes } from '../../functions/ingestion/sync/count-times';
 import { productItem, writeUnlessNewer } from '../../functions/ingestion/sync/items';
+import { readAvailableProducts } from '../../functions/inventory/stock';
 import { openTable } from '../../functions/platform/table';
 
 /** Some PayU accounts refuse the paise in the price of salt. */
@@ -17,6 +18,8 @@ export function createMerchant({ timeline, random, received }, runtime) {
   const products = openTable(runtime, 'products');
   const stocked = Object.fromEntries(COUNTED.map((id) => [id, random.pick([1, 2, 3, 5, 12])]));
   const counts = { ...stocked };
+  /** When each count was last read as changed. */
+  const changedAt = {};
   let edition = 0;
 
   function productOf([id, price]) {
@@ -41,7 +44,10 @@ export function createMerchant({ timeline, random, received }, runtime) {
       received.filter(({ type }) => type === 'order.paid').map(({ data }) => [data.invoiceNumber, data]),
     );
     const lines = [...orders.values()].flatMap((order) => order.lines);
-    for (const id of recounted ? COUNTED : []) counts[id] = Math.max(0, stocked[id] - unitsOf(lines, id));
+    for (const id of recounted ? COUNTED : []) {
+      const count = Math.max(0, stocked[id] - unitsOf(lines, id));
+      if (count !== counts[id]) [counts[id], changedAt[id]] = [count, timeline.now() - 1];
+    }
     edition += 1;
     const items = Object.entries(PRICES)
       .map(productOf)
@@ -54,5 +60,6 @@ export function createMerchant({ timeline, random, received }, runtime) {
     await writeUnlessNewer(products, withCountTimes(items, stored));
   }
 
-  return { stocked, sendFeed };
+  const onSale = () => readAvailableProducts({ products, clock: timeline }, 'shop', COUNTED);
+  return { stocked, counts, changedAt, sendFeed, onSale };
 }

@@ -51,7 +51,7 @@ async function play(seed) {
   const violations = [
     ...world.violations,
     ...finalViolations(world, seen),
-    ...stockViolations(world, seen),
+    ...(await stockViolations(world, seen)),
     ...(await codeViolations(world, seen)),
     ...(await invoiceViolations(world)),
     ...(hasLeft ? [] : ['A buyer is still waiting.']),

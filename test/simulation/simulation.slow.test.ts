@@ -31,6 +31,7 @@ test.each([
   ['paid-once-guard', 'raised as a second payment'],
   ['last-serial-repair', 'gap or repeat'],
   ['hold', 'found its units gone'],
+  ['room-check', 'held more units than there were'],
 ])('without the %s, the simulation fails', async (safeguard, violation) => {
   expect(await simulate('--seeds', '100', '--without', safeguard, '--until', violation)).toEqual({
     code: 1,

@@ -1,5 +1,6 @@
 import { entryId } from '../../functions/inventory/stock';
 import { MINUTE } from '../../functions/platform/clock';
+import { sum } from '../../functions/platform/collections';
 import { COUNTED, unitsOf } from './merchant';
 
 const LONGEST_LINK_MS = 30 * MINUTE;
@@ -17,9 +18,37 @@ function* nothingIsOversold({ aws, merchant, received }, seen) {
   }
   for (const order of paid.filter(oversoldEvent)) {
     const purchase = seen.purchases.get(order.buyerRef);
-    const isSecond = paid.some((other) => other !== order && seen.purchases.get(other.buyerRef) === purchase);
-    if (!order.closedAt && oversoldEvent(order).at < order.expiresAt && !isSecond)
-      yield 'A payment on a live link found its units gone.';
+    // A late payment on an older link takes over its checkout's hold, which makes this one the second payment.
+    const followsLatePayment =
+      order.events.some(({ reason }) => reason === 'second_paid_order') &&
+      paid.some(
+        (other) => other !== order && other.closedAt && seen.purchases.get(other.buyerRef) === purchase,
+      );
+    const wasStillHeld = !order.closedAt && oversoldEvent(order).at < order.expiresAt + GRACE_MS - MINUTE;
+    if (wasStillHeld && !followsLatePayment) yield 'A payment on a live link found its units gone.';
+  }
+}
+
+function* holdsFitTheStock({ aws, merchant }) {
+  for (const { at, item } of aws.stockHistories().flat()) {
+    const holds = Object.values(item).filter(({ until }) => at < until);
+    if (sum(holds.map(({ units }) => units)) > merchant.stocked[item.sk])
+      yield 'Links held more units than there were.';
+  }
+}
+
+/** By the end every link is dead, so only the sales that the count leaves out may be subtracted, each once. */
+function* unsoldStockComesBack({ aws, merchant }, onSale) {
+  for (const id of COUNTED) {
+    const unseen = aws
+      .orders()
+      .filter(({ paidAt, deliveredAt }) => paidAt && !(deliveredAt <= merchant.changedAt[id]))
+      .flatMap(({ bill }) => bill.lines);
+    const [left, expected] = [
+      onSale.get(id).stockQuantity,
+      Math.max(0, merchant.counts[id] - unitsOf(unseen, id)),
+    ];
+    if (left !== expected) yield `With every link dead, ${left} units are on sale and not ${expected}.`;
   }
 }
 
@@ -44,7 +73,11 @@ function* holdsEndWithTheirLinks({ aws, isCalm }) {
   }
 }
 
-export function* stockViolations(world, seen) {
-  yield* nothingIsOversold(world, seen);
-  yield* holdsEndWithTheirLinks(world);
+export async function stockViolations(world, seen) {
+  return [
+    ...nothingIsOversold(world, seen),
+    ...holdsFitTheStock(world),
+    ...holdsEndWithTheirLinks(world),
+    ...unsoldStockComesBack(world, await world.merchant.onSale()),
+  ];
 }

@@ -1,7 +1,9 @@
 import type { Merchant } from '../../merchants/merchant';
 import { claimHostname, writeRegistration } from '../../merchants/registry';
+import { labelLiveSecrets } from '../../merchants/stage-secrets';
 import { readRegistration, type Registration } from '../../merchants/store';
 import { InputError } from '../../platform/errors';
+import { createLog } from '../../platform/log';
 import { listSetting, type Runtime, setting } from '../../platform/runtime';
 import { openTable } from '../../platform/table';
 import type { AdminContext, DeploymentContext } from '../context';
@@ -39,8 +41,14 @@ export async function register(
   change: Pick<Registration, 'merchant' | 'unfinished'>,
 ): Promise<Registration> {
   const written = await writeRegistration(runtime, merchantKey, seen, change);
-  if (written) return written;
-  throw new InputError(`Another command changed ${merchantKey} meanwhile. Run this one again.`);
+  if (!written) throw new InputError(`Another command changed ${merchantKey} meanwhile. Run this one again.`);
+  // The change is made, and the command may have a new webhook secret to show, so it must not fail now.
+  if (change.merchant) {
+    await labelLiveSecrets(runtime, change.merchant, seen?.merchant).catch((error: unknown) =>
+      createLog(runtime).error('Could not label the secrets in use', error, { merchantKey }),
+    );
+  }
+  return written;
 }
 
 export async function claimOwnHostname(runtime: Runtime, { merchantKey, hostname }: Merchant): Promise<void> {

@@ -3,7 +3,7 @@ import { sellerContact } from '../../checkout/buyer-ref';
 import { CHECKOUT_STATUSES, type CheckoutStatus, checkoutStatus } from '../../checkout/checkout-status';
 import { changedAt, findCheckout } from '../../checkout/store';
 import { payUrl } from '../../merchants/urls';
-import { attemptStatus, isPayable, linkStatus } from '../../orders/order';
+import { attemptStatus, isOpen, isPayable, linkStatus } from '../../orders/order';
 import { isoTime } from '../../platform/clock';
 import { ShopError } from '../../platform/errors';
 import { formatMoney } from '../../platform/money';
@@ -12,7 +12,6 @@ import { linkStatusSchema, nextStepFor, orderStatusSchema, withRefundNews } from
 import { buyerRefField, checkoutIdField, nextStepField } from '../shared-fields';
 import { defineTool, type ToolContext } from '../tool';
 
-/** An invoice number leads to its link, so holding back `payUrl` is not enough. */
 const FOREIGN_LINK_WARNING =
   'Offer only a link that createPaymentLink gave you, since whoever has this checkoutId can change its address.';
 
@@ -58,7 +57,10 @@ export const getCheckout = defineTool({
       .describe("The link's, or else the cart's. Absent if the cart cannot be priced."),
     currency: z.string(),
     problem: z.string().optional().describe('Why the cart cannot be priced.'),
-    invoiceNumber: z.string().optional(),
+    invoiceNumber: z
+      .string()
+      .optional()
+      .describe('Of an open link, only with its buyerRef or in its conversation.'),
     linkStatus: linkStatusSchema.optional(),
     attempt: orderStatusSchema.shape.attempt,
     paidTwice: z.literal(true).optional(),
@@ -93,9 +95,14 @@ export const getCheckout = defineTool({
       record && (record.buyerRef === input.buyerRef || (sessionHash && record.filledIn === sessionHash));
     const isOnOffer = order && merchant.status === 'active' && isPayable(order, now);
     const canPay = isOnOffer && isOwnRef && order.buyerRef === record.buyerRef;
+    // An invoice number leads to its link, so holding back `payUrl` is not enough.
+    const isOwnOrder =
+      order?.buyerRef === (isOwnRef ? record.buyerRef : input.buyerRef) ||
+      (sessionHash && order?.sessionHash === sessionHash);
+    const invoiceNumber = order && (isOwnOrder || !isOpen(order)) ? order.invoiceNumber : undefined;
     const step = nextStepOf(context, found) + (isOnOffer && !canPay ? ` ${FOREIGN_LINK_WARNING}` : '');
     const nextStep = order ? withRefundNews(order, step) : step;
-    const facts = [order && `order ${order.invoiceNumber}`, bill && formatMoney(bill.total, bill.currency)];
+    const facts = [invoiceNumber && `order ${invoiceNumber}`, bill && formatMoney(bill.total, bill.currency)];
     return {
       data: {
         ...checkout,
@@ -104,7 +111,7 @@ export const getCheckout = defineTool({
         currency: bill?.currency ?? merchant.currency.toUpperCase(),
         problem: found.problem?.message,
         ...(order && {
-          invoiceNumber: order.invoiceNumber,
+          invoiceNumber,
           linkStatus: linkStatus(order, now),
           attempt: attemptStatus(order),
         }),
