@@ -7,7 +7,8 @@ import { changeOrder } from '../orders/store';
 /** Puts the units of each refund that asked for it back on sale. Safe to repeat. */
 export async function restockRefunds(deps: OrderDeps & InventoryDeps, seen: Order): Promise<Order> {
   const { paidAt, bill } = seen;
-  if (paidAt === undefined) return seen;
+  // The sale must be stored first, or there is nothing to return.
+  if (paidAt === undefined || !seen.refSpent) return seen;
   const receivedAt = collectedAt(seen);
   const restock = receivedAt === undefined ? 'awaiting_receipt' : 'done';
   let order = seen;
