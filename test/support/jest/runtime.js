@@ -8,6 +8,8 @@ import Runtime from 'jest-runtime';
 const TEST_GLOBALS = ['describe', 'test', 'it', 'expect', 'beforeAll', 'beforeEach', 'afterEach', 'afterAll'];
 /** `expect.any` knows these by identity. */
 const CONSTRUCTORS = ['String', 'Number', 'Boolean', 'BigInt', 'Function', 'Object', 'Array'];
+/** The matchers know these by `instanceof`. With the sandbox's own, any two Dates or Errors could pass as equal. */
+const SHARED_TYPES = { Date, Error, Map, RegExp, Set };
 
 const USES_JEST_OBJECT = /\bjest\.[a-z]/;
 
@@ -18,14 +20,19 @@ process.setSourceMapsEnabled(true);
 
 export default class NodeLoaderRuntime extends Runtime {
   #environmentBefore = { ...process.env };
-
   /** The `jest` object (fake timers, mocks) and coverage work only in the sandbox. */
-  #needsSandbox(path) {
-    return this._coverageOptions.collectCoverage || USES_JEST_OBJECT.test(readFileSync(path, 'utf8'));
+  #needsSandbox;
+
+  constructor(...args) {
+    super(...args);
+    const [, environment, , , , { collectCoverage }, testPath] = args;
+    this.#needsSandbox = collectCoverage || USES_JEST_OBJECT.test(readFileSync(testPath, 'utf8'));
+    // Before the matchers load, since some keep a list of constructors.
+    if (!this.#needsSandbox) Object.assign(environment.global, SHARED_TYPES);
   }
 
   async unstable_importModule(path, moduleName) {
-    if (this.#needsSandbox(path)) return super.unstable_importModule(path, moduleName);
+    if (this.#needsSandbox) return super.unstable_importModule(path, moduleName);
     const sandbox = this._environment.global;
     for (const name of TEST_GLOBALS) globalThis[name] = sandbox[name];
     const { any } = sandbox.expect;
