@@ -4,19 +4,10 @@ import { gstinSchema } from '../platform/gstin';
 import { findState, type IndianState, statesOfPin } from '../platform/indian-states';
 import { compactPostalCode } from '../platform/postal-code';
 
-/** Control and zero-width characters, and fillers that count as letters, show as nothing on a label. */
-const visibleText = (maxLength: number): z.ZodString =>
-  freeText(maxLength)
-    .min(1, { abort: true })
-    .refine(
-      (text) => /[^\p{C}\p{Z}\p{M}\p{Default_Ignorable_Code_Point}\u2800]/u.test(text),
-      'must not be blank',
-    );
-
 /** Control, zero-width and filler characters, and marks with nothing to sit on. */
 const INVISIBLE = /^[\s\p{C}\p{M}\p{Default_Ignorable_Code_Point}\u2800]+$/u;
 
-/** Text for a parcel's label. */
+/** Text for a parcel's label or an invoice. */
 const labelText = (maxLength: number): z.ZodString =>
   freeText(maxLength).refine((text) => !INVISIBLE.test(text), 'must have a visible character');
 
@@ -46,7 +37,7 @@ export const buyerDetailsSchema = z.strictObject({
     .refine((phone) => /(\d.*){6}/.test(phone), 'must have at least 6 digits'),
   address: addressSchema.optional(),
   gstin: gstinSchema.optional().describe('For a business that wants it on the tax invoice.'),
-  businessName: visibleText(200).optional(),
+  businessName: labelText(200).min(1).optional(),
 });
 
 export type BuyerDetails = z.output<typeof buyerDetailsSchema>;

@@ -18,11 +18,16 @@ function state(gstCode: string, name: string, pins: string, aliases: string): In
 }
 
 export const INDIAN_STATES: IndianState[] = [
-  state('35', 'Andaman and Nicobar Islands', '744', 'AN, Andaman Nicobar, Andamans, अंडमान और निकोबार'),
+  state(
+    '35',
+    'Andaman and Nicobar Islands',
+    '744',
+    'AN, Andaman Nicobar, Andaman, Andamans, अंडमान और निकोबार',
+  ),
   state('37', 'Andhra Pradesh', '507 515-535', 'AP, AD, Andhra, आंध्र प्रदेश'),
   state('12', 'Arunachal Pradesh', '790-792', 'AR, Arunachal, अरुणाचल प्रदेश'),
   state('18', 'Assam', '781-788', 'AS, Asom, असम'),
-  state('10', 'Bihar', '800-813 821 823-824 841-855', 'BR, बिहार'),
+  state('10', 'Bihar', '800-814 821 823-824 841-855', 'BR, बिहार'),
   state('04', 'Chandigarh', '140 160', 'CH, चंडीगढ़'),
   state('22', 'Chhattisgarh', '490-497', 'CG, CT, Chattisgarh, Chhatisgarh, छत्तीसगढ़'),
   state(
@@ -42,7 +47,7 @@ export const INDIAN_STATES: IndianState[] = [
   state('06', 'Haryana', '121-136', 'HR, हरियाणा'),
   state('02', 'Himachal Pradesh', '171-177', 'HP, Himachal, हिमाचल प्रदेश'),
   state('01', 'Jammu and Kashmir', '180-194', 'JK, Jammu, Kashmir, जम्मू और कश्मीर'),
-  state('20', 'Jharkhand', '813-835', 'JH, झारखंड'),
+  state('20', 'Jharkhand', '813-835', 'JH, झारखंड, झारखण्ड'),
   state('29', 'Karnataka', '560-591', 'KA, Karnatak, कर्नाटक'),
   state('32', 'Kerala', '670-695', 'KL, Keralam, Kerela, केरल'),
   state('38', 'Ladakh', '194', 'LA, लद्दाख'),
@@ -62,7 +67,7 @@ export const INDIAN_STATES: IndianState[] = [
   state('36', 'Telangana', '500-509', 'TS, TG, Telengana, तेलंगाना'),
   state('16', 'Tripura', '799', 'TR, त्रिपुरा'),
   state('09', 'Uttar Pradesh', '201-285', 'UP, उत्तर प्रदेश'),
-  state('05', 'Uttarakhand', '244 246-249 262-263', 'UK, UT, UA, Uttaranchal, Uttrakhand, उत्तराखंड'),
+  state('05', 'Uttarakhand', '244 246-249 262-263', 'UK, UT, UA, Uttaranchal, Uttrakhand, उत्तराखंड, उत्तराखण्ड'),
   state('19', 'West Bengal', '700-736 738-743', 'WB, Bengal, Paschim Banga, पश्चिम बंगाल'),
 ];
 
@@ -70,7 +75,7 @@ const spellingKey = (text: string): string =>
   text
     .normalize('NFKC')
     .toLowerCase()
-    .replace(/^in-|\b(and|of|state|islands)\b|[^\p{L}\p{M}\d]/gu, '');
+    .replace(/^in-|\b(and|of|state|islands|the)\b|और|[^\p{L}\p{M}\d]/gu, '');
 
 const BY_SPELLING = new Map(
   INDIAN_STATES.flatMap((each) =>

@@ -89,6 +89,9 @@ test.each([
   livingAt('27', '400001'),
   livingAt('उत्तर प्रदेश', '226001'),
   livingAt('Pondicherry', '533464'),
+  livingAt('Bihar', '814131'),
+  livingAt('जम्मू-कश्मीर', '180001'),
+  livingAt('The Dadra And Nagar Haveli And Daman And Diu', '396230'),
   { phone: '098765 43210' },
   { phone: '+44 20 7946 0000' },
   {
