@@ -14,7 +14,7 @@ export interface LookupRequest {
   productIds: string[];
 }
 
-/** The stored records after the look, or why the store gave no answer. */
+/** The stored records after the recheck, or why the store gave no answer. */
 export type LookupAnswer = { products: CatalogProduct[] } | { problem: string };
 
 type Products = Map<string, CatalogProduct>;

@@ -23,9 +23,9 @@ export interface ProductItem extends ProductKey {
   product?: string;
   /** A hash of `product`, so that a sync can compare without fetching it. */
   fingerprint?: string;
-  /** When the source was asked. Older news never replaces newer. */
+  /** When the source was asked. An older read never replaces a newer one. */
   observedAt?: number;
-  /** Set on a deleted product, whose item stays a while so that late news cannot bring it back. */
+  /** Set on a deleted product, whose item stays a while so that a late update cannot bring it back. */
   ttl?: number;
 }
 

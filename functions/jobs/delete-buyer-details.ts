@@ -24,7 +24,7 @@ export async function ordersOnRef(
   return found.filter((order) => order !== undefined);
 }
 
-/** An order counts as unpaid only on PayU's word, given at the time when its details would go. */
+/** Before an unpaid order's details are deleted, PayU must confirm that it is still unpaid. */
 function needsFinalCheck(order: Order, now: number): boolean {
   const { paymentLink, paidAt, checkedAt = 0 } = order;
   const until = detailsNeededUntil(order);
@@ -58,7 +58,7 @@ export async function reviewBuyerRecord(
     if (await deleteBuyerRecord(buyers, record)) log.info('Buyer details deleted');
     return;
   }
-  // Whatever shortens an order's need still leaves a day, so a daily look is never late.
+  // Details are kept at least a day after any change to an order, so a daily check is never late.
   await changeBuyerRecord(buyers, record, (current) =>
     current.version === record.version
       ? withReviewDueAt(keptAtLeastUntil(current, neededUntil), Math.min(neededUntil, now + DAY))

@@ -61,7 +61,7 @@ function withResult(
   });
 }
 
-/** Makes one attempt if one is due. Routing shares the claim's write. */
+/** Makes one attempt if one is due. One write both routes the event and claims the attempt. */
 async function deliver(
   deps: DeliveryDeps,
   merchant: Merchant,
@@ -106,7 +106,7 @@ export async function deliverDueEvents(deps: DeliveryDeps, merchant: Merchant, s
       }
     }),
   );
-  // An event that no destination wants has had no claim to route it.
+  // Routing is stored with a delivery attempt, so an event with no destination is marked here.
   const { order } = await changeOrder(deps.orders, latest, (current) =>
     current.events.every(({ routed }) => routed) ? undefined : withEventsRouted(current, merchant),
   );

@@ -15,12 +15,12 @@ export interface DeliveryResult {
   retryAfterMs?: number;
 }
 
-/** A place that the order worker sends events to. Each event goes at least once, so `send` must bear a repeat. */
+/** A place that the order worker sends events to. Each event goes at least once, so `send` must be idempotent. */
 export interface Destination {
   name: DestinationName;
   /** The longest that `send` takes. */
   timeoutMs: number;
-  /** The last repeats. The first must exceed `timeoutMs`, since setting the next attempt's time claims this one. */
+  /** The last delay repeats. The first must exceed `timeoutMs`, or a retry could overlap the attempt before it. */
   retryDelaysMs: [number, ...number[]];
   retryForMs: number;
   /** Asked when the event is routed, and again before each attempt. */

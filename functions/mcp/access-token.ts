@@ -25,12 +25,12 @@ interface Expected {
   jwksUrl: string;
 }
 
-type Verdict =
+type TokenResult =
   | { kind: 'valid'; subject: string; scopes: string[] }
   | { kind: 'invalid'; reason: string }
   | { kind: 'no_keys'; reason: string };
 
-export type TokenCheck = (token: string, expected: Expected) => Promise<Verdict>;
+export type TokenCheck = (token: string, expected: Expected) => Promise<TokenResult>;
 
 interface KeySet {
   fetchedAt: number;
@@ -64,7 +64,7 @@ export function createTokenCheck(runtime: Runtime): TokenCheck {
     return { fetchedAt: clock.now(), ...('problem' in found ? found : { keys: createLocalJWKSet(found) }) };
   }
 
-  return async function check(token, expected): Promise<Verdict> {
+  return async function check(token, expected): Promise<TokenResult> {
     const { merchantKey, issuer, audience, jwksUrl } = expected;
     // A private host may be open to one merchant and not to the next.
     const cacheKey = `${merchantKey} ${jwksUrl}`;

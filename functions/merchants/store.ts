@@ -28,7 +28,7 @@ export function toItem({ merchant, ...rest }: Registration): RegistrationItem & 
   return { ...rest, formatVersion: 2, merchant: merchant && JSON.stringify(merchant) };
 }
 
-/** Format 1 stored the default of 30 days as if the merchant had chosen it, which would cut short an uncollected order's year. */
+/** Format 1 stored the default `retentionDays` of 30. It is dropped, so that uncollected orders get the new default. */
 function fromVersion1({ merchant, ...rest }: Registration): RegistrationItem {
   if (merchant?.handoff.retentionDays !== 30) return toItem({ ...rest, merchant });
   return toItem({

@@ -107,7 +107,7 @@ export interface Order extends Versioned, Due {
   payu: PayuAccount;
   /** The merchant's own limit on keeping buyer details, if it has set one. */
   retentionDays?: number;
-  /** The merchant needs the details for nothing once its webhook has taken the order. */
+  /** The details can be deleted a day after the merchant's webhook acknowledges the order. */
   webhookOnly?: boolean;
   createdAt: number;
   expiresAt: number;

@@ -149,7 +149,7 @@ export async function carryOutRefund(deps: OrderDeps, seen: Order, { refund }: R
     currency: order.bill.currency,
   });
   const settled = await settleOrder(deps, order);
-  // A twin of this command may have got there first, which PayU can report as a refusal.
+  // A concurrent run of this command may have made the refund, which PayU can report as a refusal.
   if (!refusal || settled.refunds.find(isThisRefund)?.state !== 'requested') return settled;
 
   // The token stays unspent, so that no misread refusal can ever lead to a second refund.

@@ -21,7 +21,7 @@ export interface Token {
   rejected?: boolean;
 }
 
-/** What outlives a request: the way to PayU, and what is remembered about each merchant's account. */
+/** Shared between requests: PayU's endpoints, and the cached state of each merchant's account. */
 export interface PayuGateway {
   endpoints: PayuEndpoints;
   fetch: typeof fetch;
@@ -42,7 +42,7 @@ export const accountOf = ({ payu, merchantKey }: Merchant): PayuAccount => ({
   key: payu.key ?? merchantKey,
 });
 
-/** One request's dealings with one merchant's account. */
+/** One request's access to one merchant's account. */
 export interface PayuSession {
   payu: PayuGateway;
   merchantKey: string;

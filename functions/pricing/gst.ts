@@ -18,27 +18,31 @@ export function placeOfSupply(sellerGstin: string, { gstin, address }: Partial<B
 }
 
 interface TaxedItem {
+  /** The item's own, not the merchant's default. */
   hsn?: string;
   taxRatePercent?: number;
   quantity: number;
+  lineTotal: number;
   /** The line's price after discount. */
   net: number;
 }
 
 export function taxRateOf(
   { gst, tax }: Merchant,
-  { hsn = '', taxRatePercent, quantity, net }: TaxedItem,
+  { hsn, taxRatePercent, quantity, lineTotal, net }: TaxedItem,
 ): number {
   if (gst?.composition) return 0;
   const rule = gst?.ratesByPrice.find(({ hsnPrefixes }) =>
-    hsnPrefixes.some((prefix) => hsn.startsWith(prefix)),
+    hsnPrefixes.some((prefix) => (hsn ?? gst.defaultHsn)?.startsWith(prefix)),
   );
   if (!rule || ![undefined, rule.ratePercent, rule.aboveRatePercent].includes(taxRatePercent))
     return taxRatePercent ?? tax.defaultRatePercent;
   // Some prices with tax included fit neither rate. They get the higher one, so that no tax is short.
   const limit = rule.upTo * quantity;
-  const isWithin = net <= limit + (tax.pricesIncludeTax ? percentOf(limit, rule.ratePercent) : 0);
-  return isWithin ? rule.ratePercent : rule.aboveRatePercent;
+  const most = limit + (tax.pricesIncludeTax ? percentOf(limit, rule.ratePercent) : 0);
+  // A cheap item that states the higher rate is other goods than the default HSN names, such as a clothes shop's bag.
+  if (hsn === undefined && taxRatePercent !== undefined && lineTotal <= most) return taxRatePercent;
+  return net <= most ? rule.ratePercent : rule.aboveRatePercent;
 }
 
 /**

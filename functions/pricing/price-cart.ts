@@ -38,7 +38,7 @@ function toLine(
   } = merchant;
   const net = netOf(item);
   const hsn = item.hsn ?? gst?.defaultHsn;
-  const ratePercent = taxRateOf(merchant, { ...item, hsn, net });
+  const ratePercent = taxRateOf(merchant, { ...item, net });
   const taxes = gst
     ? gstOnLine({ net, shipping, ratePercent, taxIncluded }, gst.gstin, buyer)
     : { tax: percentOf(net, ratePercent, taxIncluded ? ratePercent : 0) };

@@ -61,6 +61,8 @@ describe('GST', () => {
     [{ price: 262501 }, 18],
     [{ price: 500000, taxRatePercent: 5 }, 18],
     [{ price: 500000, taxRatePercent: 0 }, 0],
+    [{ price: 90000, taxRatePercent: 18 }, 18],
+    [{ price: 90000, taxRatePercent: 18, hsn: '6109' }, 5],
     [{ price: 500000, taxRatePercent: 5, hsn: '0901' }, 5],
   ])('with tax included, %j of apparel is taxed at %d%%', (item, rate) => {
     expect(billFor(registered({}, { defaultHsn: '6109' }), [item]).lines[0].taxRatePercent).toBe(rate);

@@ -23,7 +23,7 @@ export async function runExport(options: ExportOptions): Promise<void> {
   const { exported } = result;
   const isJson = options.json || options.format === 'json';
   await write(isJson ? `${JSON.stringify(exported, null, 2)}\n` : ordersToCsv(exported), options.output);
-  // Standard output may be a look, or a pipe that keeps one line.
+  // Standard output may only be viewed or piped to `head`, so it does not count as collected.
   const isCollected = options.output !== undefined || options.markCollected;
   if (isCollected) await markExported(context, result);
   console.error(`Exported ${counted(exported.length, 'order')}.`);

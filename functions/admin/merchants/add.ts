@@ -79,7 +79,7 @@ export async function applyAdd(
   };
 }
 
-/** Call it once the result has been shown. Any other change meanwhile has already dropped the mark. */
+/** Clears the `unfinished` mark, unless another change already has. Call it once the result has been shown. */
 export async function finishAdd({ runtime }: DeploymentContext, { registration }: AddResult): Promise<void> {
   const { merchant } = registration;
   await writeRegistration(runtime, merchant.merchantKey, registration, { merchant });

@@ -35,7 +35,7 @@ async function ordersOnOldAccount(context: AdminContext, next: Merchant): Promis
   return found;
 }
 
-/** Returns the orders to stop watching. Refuses while PayU may still have news of one. */
+/** Returns the orders to stop watching. Refuses while one of them is unsettled at PayU. */
 export async function checkAccountChange(
   context: AdminContext,
   { seen, after }: { seen: Registered; after: Merchant },

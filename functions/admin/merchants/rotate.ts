@@ -50,7 +50,7 @@ export async function planRotation(context: AdminContext, request: RotateRequest
   return { seen, request, wanted: wanted.map((secret) => ({ ...secret, required: false })) };
 }
 
-function retiring(secrets: WebhookSecret[], overlapEnd: number, now: number): WebhookSecret[] {
+function secretsInOverlap(secrets: WebhookSecret[], overlapEnd: number, now: number): WebhookSecret[] {
   return secrets
     .map(({ secret, retiresAt = Infinity }) => ({ secret, retiresAt: Math.min(retiresAt, overlapEnd) }))
     .filter(({ retiresAt }) => retiresAt > now);
@@ -74,7 +74,8 @@ export async function applyRotation(
   const payments = withCredentials(await readPayments(runtime, seen.merchant), seen.merchant, given.payu);
   const made = request.webhook ? newWebhookSecret() : undefined;
   const overlapEnd = clock.now() + request.overlapHours * HOUR;
-  if (made) payments.webhookSecrets = [made, ...retiring(payments.webhookSecrets, overlapEnd, clock.now())];
+  if (made)
+    payments.webhookSecrets = [made, ...secretsInOverlap(payments.webhookSecrets, overlapEnd, clock.now())];
   const secrets = {
     payments: request.payu || made ? payments : undefined,
     catalog: request.catalog

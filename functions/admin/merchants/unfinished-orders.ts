@@ -6,7 +6,7 @@ import { FUNCTIONS } from '../../platform/topology';
 import type { Registered } from './registration';
 
 const ORDERS_SHOWN = 10;
-/** The last call to see the merchant as active starts as the cache lapses, and may run to its timeout. */
+/** A call can see the merchant as active until the cache expires, and may then run to its timeout. */
 const LAST_CHECKOUT_MS = CONFIG_CACHE_MS + FUNCTIONS.mcp.timeoutSeconds * SECOND;
 
 export function awaitedFromPayu(order: Order): string | undefined {

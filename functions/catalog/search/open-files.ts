@@ -37,7 +37,7 @@ export function createOpenFiles(bucket: Bucket): WithSearchFile {
     open.delete(fileKey);
   }
 
-  async function admit(merchantKey: string, fileKey: string): Promise<void> {
+  async function downloadAndOpen(merchantKey: string, fileKey: string): Promise<void> {
     const { file, bytes } = await download(bucket, fileKey);
     for (const [key, other] of open) if (other.merchantKey === merchantKey) close(key);
     for (const oldest of open.keys()) {
@@ -52,7 +52,8 @@ export function createOpenFiles(bucket: Bucket): WithSearchFile {
     let entry: OpenFile | undefined;
     while (!(entry = open.get(fileKey))) {
       const arrival =
-        arriving.get(fileKey) ?? admit(merchantKey, fileKey).finally(() => arriving.delete(fileKey));
+        arriving.get(fileKey) ??
+        downloadAndOpen(merchantKey, fileKey).finally(() => arriving.delete(fileKey));
       arriving.set(fileKey, arrival);
       await arrival;
     }

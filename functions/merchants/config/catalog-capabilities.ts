@@ -1,4 +1,4 @@
-// Apart from catalog.ts, so that asking these builds none of its schemas in a cold start.
+// Separate from catalog.ts, so that a cold start can use these without building its schemas.
 import type { CatalogConfig, SourceConfig } from './catalog';
 import type { ChangesConfig } from './change-events';
 import type { DatabaseConfig } from './database-source';
