@@ -1,13 +1,21 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { describeInBrowser } from '../support/browser';
 import { useShop } from './setup';
 import { fillForm, passTime, tapPay } from './tour';
 
 const BUSINESS = { gstin: '29AAAAA0000A1ZY', businessName: 'Jacaranda Stores' };
+const PERIOD = ['--since', '2020-01-01', '--until', '2099-01-01'];
+const hasPdfToText = !spawnSync('pdftotext', ['-v']).error;
 
 describeInBrowser('a discount code', () => {
   const shop = useShop();
+  const cli = async (...args) => (await shop.stack.cli([...args, '--merchant', 'demo'])).stdout;
+  const report = async (name) => JSON.parse(await cli('reports', name, ...PERIOD, '--json')).tables;
 
-  test("is refused if misspelt, then used and paid, and the receipt agrees with the merchant's event", async () => {
+  test('is refused if misspelt, then used and paid, and the receipt, event and reports agree', async () => {
     const { stack } = shop;
     const chat = await shop.chat();
     await chat.modelCalls('quoteCart', { items: [{ productId: 'sku_1', quantity: 2 }] });
@@ -45,5 +53,32 @@ describeInBrowser('a discount code', () => {
       tax: 2134,
       buyer: BUSINESS,
     });
+
+    expect((await report('sales')).total).toMatchObject([
+      { Orders: 1, Items: 49800, Discount: 4980, Delivery: 0, 'Tax added': 0, Sales: 44820, Net: 44820 },
+    ]);
+    expect((await report('gst')).b2b).toMatchObject([
+      {
+        'GSTIN/UIN of Recipient': BUSINESS.gstin,
+        'Invoice Number': data.taxInvoiceNumber,
+        'Invoice Value': 44820,
+        'Taxable Value': 42686,
+        'Central Tax Amount': 1067,
+        'State/UT Tax Amount': 1067,
+      },
+    ]);
+  });
+
+  (hasPdfToText ? test : test.skip)("that purchase's invoice agrees too", async () => {
+    const [{ data }] = shop.stack.events('demo');
+    const folder = await mkdtemp(join(tmpdir(), 'chatshop-discount-'));
+    const file = join(folder, 'invoice.pdf');
+    await cli('orders', 'invoice', data.invoiceNumber, '--output', file);
+    const invoice = spawnSync('pdftotext', ['-layout', file, '-'], { encoding: 'utf8' }).stdout;
+    await rm(folder, { recursive: true });
+
+    expect(invoice).toMatch(/2 NOS +426.86 +10.67 +10.67 +448.20/);
+    for (const text of [data.taxInvoiceNumber, BUSINESS.businessName, 'Paid: ₹448.20', '₹49.80 (WELCOME10)'])
+      expect(invoice).toContain(text);
   });
 });
