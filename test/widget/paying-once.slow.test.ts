@@ -155,6 +155,39 @@ describeInBrowser('paying once', () => {
       await chat.sees('Order refunded');
     });
 
+    test('when one of two paid links is refunded, the order that stands is shown', async () => {
+      const { payu } = shop.stack;
+      const { chat, invoiceNumber: first } = await reachPayment(host);
+      await chat.tap(/^Change/);
+      await fillForm(chat, { 'House and street': '15 Jacaranda Lane' });
+      const { payuId } = await payu.pay(await tapPay(chat));
+      await comeBack(chat);
+      await chat.sees('Order confirmed');
+      await payu.pay(first, { force: true });
+      await payu.refund(payuId);
+      await comeBack(chat, 61_000);
+
+      await chat.sees(first);
+      await chat.sees('it goes to the earlier address');
+      await chat.settles();
+      expect(modelFacts(chat)).toMatchObject({ invoiceNumber: first, paymentStatus: 'paid' });
+    });
+
+    test('the review shows the address that was sent, not one typed after Continue', async () => {
+      const chat = await shop.chat(host);
+      await chat.modelCalls('requestBuyerDetails', { items: TWO_WAXES });
+      let answer;
+      const held = new Promise((resolve) => (answer = resolve));
+      await chat.button('Continue').waitFor();
+      chat.intercept((_name, result) => held.then(() => result));
+      await fillForm(chat);
+      await chat.fill({ 'House and street': '15 Jacaranda Lane' });
+      answer();
+
+      await chat.sees('Review and pay');
+      expect(await chat.widget.getByText('Jacaranda Lane').innerText()).toMatch(/^14 /);
+    });
+
     test('expired details are asked for again with the reason', async () => {
       const { chat } = await reachPayment(host);
       await comeBack(chat, 62 * 60_000);

@@ -49,11 +49,15 @@ export async function checkOrder(shop: Shop, { invoiceNumber, checkoutId }: Orde
   // A slow poll must not undo a newer answer.
   if (before && (isOpen ? !isUnsettled(before) : before.paidAt && !data.paidAt)) return { order: before };
 
-  const { screen } = shop.state;
-  const later = found?.data?.invoiceNumber;
-  // A link that was replaced says nothing of whether the purchase is paid.
-  if (later && later !== invoiceNumber && !data.paidAt && screen.name === 'order')
-    shop.set({ screen: { name: 'order', invoiceNumber: later, checkoutId } });
+  const { screen, basket } = shop.state;
+  const current = found?.data?.invoiceNumber;
+  // A replaced link, or the refunded one of two paid links, says nothing of whether the purchase is paid.
+  const isReplaced = !data.paidAt || (data.status === 'refunded' && found?.data?.status === 'paid');
+  if (current && current !== invoiceNumber && isReplaced && screen.name === 'order') {
+    const ids = { checkoutId, invoiceNumber: current };
+    if (basket.lastPaid?.invoiceNumber === invoiceNumber) changeBasket(shop, { lastPaid: ids });
+    shop.set({ screen: { name: 'order', ...ids } });
+  }
   const { paidTwice, paidToEarlierAddress } = found?.data ?? before ?? {};
   const order: Order = {
     ...data,

@@ -3,7 +3,7 @@ import type { Reply } from '../host/host';
 import { cartArguments, isMoneyMoving, syncCheckout } from './checkout';
 import { orderFromLink, sendToPay, showOrder } from './order';
 import { dropCode, dropRef, priceBasket, pricingRequest } from './pricing';
-import { changeBasket, type Details, type FormScreen, go, type Quote, type Shop } from './state';
+import { changeBasket, type Details, type Draft, type FormScreen, go, type Quote, type Shop } from './state';
 
 const isBadRef = (failure?: ToolFailure): boolean => failure?.errorCode === 'BUYER_REF_INVALID';
 
@@ -31,11 +31,10 @@ function holdRef(shop: Shop, buyerRef?: string): void {
 /** Stores the details, then quotes with them, which is where an address that is not served shows. */
 async function storeAndQuote(
   shop: Shop,
-  details: Details,
+  { details, draft }: { details: Details; draft: Draft },
   { buyerRef: given, handBack }: FormScreen,
 ): Promise<ToolFailure | undefined> {
-  const { draft, basket } = shop.state;
-  const { items, checkoutId } = basket;
+  const { items, checkoutId } = shop.state.basket;
   // Naming the checkout makes the server close its link, which would ship to the old address.
   const saved = await shop.host.call('submitBuyerDetails', { ...details, buyerRef: given, checkoutId });
   if (saved.failure) return saved.failure;
@@ -64,17 +63,19 @@ export async function submitDetails(
   details: Details,
   form: FormScreen,
 ): Promise<ToolFailure | undefined> {
+  // The buyer can go on typing meanwhile, and later screens must show what was sent.
+  const sent = { details, draft: shop.state.draft };
   const earlier = await checkUnpaid(shop);
   if (earlier.stop) return earlier.failure;
   const buyerRef = form.buyerRef ?? shop.state.basket.buyerRef;
-  let failure = await storeAndQuote(shop, details, { ...form, buyerRef });
+  let failure = await storeAndQuote(shop, sent, { ...form, buyerRef });
   if (failure?.reason === 'already_paid') {
     // "Saved" would suggest that the paid order's address had changed. A second press starts a new order.
     holdRef(shop, undefined);
     await checkUnpaid(shop);
   } else if (buyerRef && isBadRef(failure)) {
     // The ref has expired or belongs to the model's conversation. A new one spares the buyer retyping.
-    failure = await storeAndQuote(shop, details, { ...form, buyerRef: undefined });
+    failure = await storeAndQuote(shop, sent, { ...form, buyerRef: undefined });
   }
   if (failure) return failure;
 
