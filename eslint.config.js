@@ -32,6 +32,8 @@ export default defineConfig(
   { files: ['functions/**'], rules: { 'no-console': 'error' } },
   {
     files: ['widget/**'],
+    // It runs at build time, and only its result is bundled.
+    ignores: ['widget/shop/states.ts'],
     rules: {
       '@typescript-eslint/no-restricted-imports': [
         'error',
