@@ -217,6 +217,17 @@ describeInBrowser('paying once', () => {
     await chat.sees('₹300');
   });
 
+  test('a widget that gets no event on return finds its cart paid at the next tap', async () => {
+    const { chat, invoiceNumber } = await reachPayment(HOSTS[1]);
+    await chat.tap('Back');
+    await chat.settles();
+    await shop.stack.payu.pay(invoiceNumber);
+    await shop.stack.idle();
+    await passTime(shop.stack, chat, 5000);
+    await chat.tap(/^View cart/);
+    await chat.sees('Your cart is empty');
+  });
+
   test("a link that someone else made with the checkout's id has no Pay button", async () => {
     const { chat } = await reachPayment(HOSTS[0]);
     const { checkoutId } = modelFacts(chat);

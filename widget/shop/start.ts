@@ -23,6 +23,8 @@ const RESULT_PATIENCE_MS = 45_000;
 const SAVE_DELAY_MS = 800;
 /** One return raises several events. */
 const RETURN_DELAY_MS = 50;
+/** A tap after this long counts as a return, since moving from one widget to another may raise no event. */
+const AWAY_MS = 3000;
 
 /** A widget shows one result, which may come again with more `_meta`. Any other is an echo of its own calls. */
 const isRepeat = (first: ToolResult, next: ToolResult): boolean =>
@@ -46,6 +48,7 @@ export function startShop(onChange: (shop: Shop) => void): void {
   let resumed: Screen | undefined;
   let savedAt = 0;
   let syncTimer: number | undefined;
+  let tappedAt = 0;
   const isNewBasket = watchForChange();
   const isNewCall = watchForChange();
   const isNewToHost = watchForChange();
@@ -133,6 +136,14 @@ export function startShop(onChange: (shop: Shop) => void): void {
   for (const type of RETURN_EVENTS) {
     addEventListener(type, () => shop.state.ready && !document.hidden && syncIn(RETURN_DELAY_MS));
   }
+  addEventListener(
+    'click',
+    () => {
+      if (shop.state.ready && Date.now() - tappedAt > AWAY_MS) syncIn(RETURN_DELAY_MS);
+      tappedAt = Date.now();
+    },
+    true,
+  );
   addEventListener('keydown', ({ key }) => {
     if (key === 'Escape' && shop.state.fullscreen) shop.host.requestMode('inline');
   });
