@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describeInBrowser } from '../support/browser';
-import { useShop } from './setup';
+import { until, useShop } from './setup';
 import { fillForm, passTime, tapPay } from './tour';
 
 const BUSINESS = { gstin: '29AAAAA0000A1ZY', businessName: 'Jacaranda Stores' };
@@ -43,7 +43,9 @@ describeInBrowser('a discount code', () => {
     expect(receipt).toBe(
       'Subtotal ₹498 Discount · WELCOME10 −₹49.80 Standard delivery · 3–5 days Free Total ₹448.20 Includes ₹21.34 tax',
     );
-    const { data } = stack.events('demo').find((event) => event.data.invoiceNumber === invoiceNumber);
+    const event = () => stack.events('demo').find(({ data }) => data.invoiceNumber === invoiceNumber);
+    await until(event);
+    const { data } = event();
     expect(data).toMatchObject({
       subtotal: 49800,
       discount: 4980,

@@ -98,6 +98,7 @@ export async function openChat(browser: Browser, client: TestClient, options: Ch
   let globals = {};
   let framesMade = 0;
   let callsInFlight = 0;
+  let answers = 0;
   let receive = (_message) => undefined;
   /** Lets a test lose or alter the answer to one of the widget's calls. */
   let intercept = (_name, result) => result;
@@ -125,7 +126,7 @@ export async function openChat(browser: Browser, client: TestClient, options: Ch
     callsInFlight++;
     const result = await client
       .call(name, args, options.widgetMeta ?? sessionMeta)
-      .finally(() => callsInFlight--);
+      .finally(() => (callsInFlight--, answers++));
     // As ChatGPT does: the call fails, and only the text gets through.
     if (result.isError) throw new Error(`Error calling MCP tool: ${result.content[0].text}`);
     return intercept(name, delivered(result));
@@ -255,11 +256,15 @@ export async function openChat(browser: Browser, client: TestClient, options: Ch
       frame().evaluate(() => void document.dispatchEvent(new Event('visibilitychange', { bubbles: true }))),
     /** Lets the widget's short delays pass, and its calls end. */
     async settles() {
-      for (let seen = -1; callsInFlight > 0 || seen !== calls.length;) {
-        seen = calls.length;
+      for (let seen = -1; callsInFlight > 0 || seen !== calls.length + answers;) {
+        seen = calls.length + answers;
         if (callsInFlight === 0) await page.clock.fastForward(900);
-        await new Promise((resolve) => setTimeout(resolve, 120));
-        await frame().evaluate(() => undefined);
+        // An answer and the call that it leads to each cross the browser's processes, however busy they are.
+        for (let crossing = 0; crossing < 3; crossing++) {
+          await new Promise((resolve) => setTimeout(resolve, 40));
+          await page.evaluate(() => undefined);
+          await frame().evaluate(() => undefined);
+        }
       }
     },
     async setTheme(next) {
