@@ -97,6 +97,8 @@ export function planRefund(order: Order, request: RefundRequest): RefundPlan {
   const token = tokenFor(round);
 
   const earlier = recorded(token);
+  if (earlier && request.restock && !earlier.restock)
+    throw new InputError('This refund was already made without restocking. Correct the count at its source.');
   if (earlier) return { refund: { ...earlier, token }, isRepeat: true };
 
   // Until PayU lists it, nobody knows how much is left.

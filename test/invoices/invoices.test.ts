@@ -228,3 +228,12 @@ test('sandbox orders have a test series, and stay out of real reports', async ()
   expect((await cli('reports', 'gst', ...PERIOD)).stdout).toMatch(/TEST payments[^]*29-Karnataka +5 +200.00/);
   expect(await report('gst', '--environment', 'production')).toMatchObject({ states: [], docs: [] });
 });
+
+test('a repeat that adds --restock is refused, not ignored', async () => {
+  const order = await shopper.paidOrder();
+  await refund(order, '--line', '1');
+  expect(await refund(order, '--line', '1', '--restock')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('without restocking'),
+  });
+});

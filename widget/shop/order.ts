@@ -62,7 +62,8 @@ export async function checkOrder(shop: Shop, { invoiceNumber, checkoutId }: Orde
   const order: Order = {
     ...data,
     paidTwice,
-    paidToEarlierAddress,
+    // Of two paid orders, it is true only of the one that the checkout names.
+    paidToEarlierAddress: (current ?? invoiceNumber) === invoiceNumber ? paidToEarlierAddress : undefined,
     bill: meta?.bill ?? before?.bill,
     verified:
       before?.verified || (verdict?.data?.status === 'success' && verdict.data.unmappedStatus === 'captured'),
