@@ -22,6 +22,8 @@ export interface ReadContext {
   now: number;
   /** Without it, prices are taken as the source states them. */
   tax?: { pricesIncludeTax: boolean; defaultRatePercent: number };
+  /** The file may be an upload that stopped, so only a line break shows that its last value is whole. */
+  mayBeCut?: boolean;
 }
 
 /** How a file's columns, or its records' keys, were understood. */

@@ -83,6 +83,14 @@ test.each([
   ['Tax 1 Rate,Tax 2 Rate', '2.5,2.5', /under "Tax 1 Rate" may change its tax rate/],
   ['Qty,Closing Qty', '10,0', /under "Closing Qty" may change its stock/],
   ['Active', 'band', /"band".*noValues/],
+  ['Qty', 'khatam', /"khatam".*noValues/],
+  ['Status', 'khatam', /"khatam".*noValues/],
+  ['Stock', '5 sold', /"5 sold"/],
+  ['Stock', 'due 5 Jan', /"due 5 Jan"/],
+  ['Availability,Qty', 'लवकरच,5', /"लवकरच"/],
+  ['Sold out', 'ho', /"ho"/],
+  ['Tax inclusive', 'alag', /"alag" under "Tax inclusive"/],
+  ['Taxable', 'maaf', /"maaf" under "Taxable"/],
   ['Stock', 'khatam', /"khatam".*noValues/],
   ['Stock Delhi,Stock Pune', '0,4', /"Stock Delhi" and "Stock Pune" could each be the stock/],
   ['Revised Price', '120', /"price" and "Revised Price" could each be the price/],
@@ -124,6 +132,10 @@ test.each([
 test.each([
   ['Item,Rate,MRP,Margin\nOwl,110,160,50\n', /"Rate" and "MRP" could each be the price/],
   ['Item,Price,Sale Price\nOwl,110,160\nCat,40,65\n', /"Price" and "Sale Price" could each be the price/],
+  ['Item,Price (P)\nTea,18000\n', /"\(P\)" in "Price \(P\)".*"priceUnit"/],
+  ['Item,Rate (per 100)\nBolt,450\n', /"\(per 100\)"/],
+  ['Item,Price,Qty (sold)\nTea,180,4\n', /"\(sold\)".*"stockQuantity"/],
+  ['Item,Price,GST (half)\nTea,180,5\n', /"\(half\)".*"taxRatePercent"/],
   ['Item,Price (in lakhs)\nTractor,6.5\n', /Write each price in full/],
   ['Particulars,Quantity,Rate,Value\nTea,10 Nos,62.50,625.00\n', /may be the cost of the stock/],
   ['name,amount,unit_amount\nTea,18000,18000\n', /"priceUnit"/],
@@ -223,6 +235,37 @@ test("a record's report covers its variants", async () => {
   const { columns } = await read([{ title: 'Tee', variants: [{ sku: 's', price: 5, member_price: 4 }] }]);
   expect(columns.read).toContainEqual({ field: 'price', column: 'variants.price' });
   expect(columns.unread).toEqual([{ column: 'variants.member_price', mayDecide: 'price', samples: ['4'] }]);
+});
+
+test('a column that was followed is reported as read', async () => {
+  const { columns } = await tea('Remarks,Tax mode,Shelf', 'Sold out,Exclusive,A4');
+  expect(columns.read).toContainEqual({ field: 'inStock', column: 'Remarks' });
+  expect(columns.unread).toEqual([{ column: 'Shelf' }]);
+});
+
+test.each([
+  [
+    'a currency that only a cell format shows',
+    workbook({
+      Shop: [
+        ['Item', 'Price'],
+        ['Tea', { amount: 90, shownIn: '₹' }],
+        ['Mug', { amount: 12, shownIn: '$' }],
+      ],
+    }),
+    /not in the shop's currency/,
+  ],
+  [
+    "a word under an export's stock",
+    'Handle,Title,Variant Price,Variant Inventory Qty\nt,Tea,90,4\nm,Mug,12,khatam\n',
+    /"khatam"/,
+  ],
+  ['PrestaShop combinations', 'ID;Name;Price tax included;Combinations\n1;Tea;90;0\n2;Mug;12;3\n', /choices/],
+])('%s skips its row', async (_, content, reason) => {
+  expect(await read(content, INR)).toMatchObject({
+    products: [{ name: 'Tea', price: 9000 }],
+    skipped: [{ reason: expect.stringMatching(reason) }],
+  });
 });
 
 test('a runaway name is shortened', async () => {

@@ -45,13 +45,21 @@ describe('a damaged file sells nothing at a price that the whole one did not hav
     fc.integer({ min: 100, max: 9_999_999 }),
     fc.integer({ min: 1, max: 99_999 }).map((rupees) => rupees * 100),
   );
+  const WRITERS = [
+    (paise) => (paise / 100).toFixed(2),
+    (paise) => String(Math.ceil(paise / 100)),
+    (paise) => String(paise / 100),
+  ];
   const goods = fc
-    .array(fc.record({ paise, stock: fc.nat(999) }), { minLength: 6, maxLength: 8 })
-    .map((items) =>
+    .tuple(
+      fc.array(fc.record({ paise, stock: fc.nat(999) }), { minLength: 6, maxLength: 8 }),
+      fc.constantFrom(...WRITERS),
+    )
+    .map(([items, written]) =>
       items.map(({ paise, stock }, at) => ({
         sku: `sku${at}`,
         name: `Item ${at}`,
-        price: (paise / 100).toFixed(2),
+        price: written(paise),
         stock,
         status: 'active',
       })),
@@ -129,10 +137,11 @@ describe('a damaged file sells nothing at a price that the whole one did not hav
         ),
       ),
   };
-  const runs = { seed: 1299, numRuns: 12 };
+  const runs = { seed: 1299, numRuns: 40 };
 
   async function expectTruePrices(content, items) {
-    const { products = [], name } = await read(content, INR).catch((error) => error);
+    // As from SFTP or FTP, the channels that can hand over half a file.
+    const { products = [], name } = await read(content, { ...INR, mayBeCut: true }).catch((error) => error);
     expect([undefined, 'InputError']).toContain(name);
     const prices = Object.fromEntries(
       items.flatMap(({ sku, name, price }) => [sku, name].map((key) => [key, Math.round(price * 100)])),
@@ -152,11 +161,12 @@ describe('a damaged file sells nothing at a price that the whole one did not hav
     ),
   );
 
-  const grouped = (cell) => Number(cell).toLocaleString('en-IN', { minimumFractionDigits: 2 }).split(',');
+  const grouped = (cell) => cell.replace(/^\d+/, (whole) => Number(whole).toLocaleString('en-IN')).split(',');
   const SHIFTS = [
     (cells, at) => cells.toSpliced(at % cells.length, 1),
     (cells, at) => cells.toSpliced(at % cells.length, 0, ''),
-    (cells) => cells.flatMap((cell) => (/\.\d\d$/.test(cell) ? grouped(cell) : cell)),
+    (cells) =>
+      cells.flatMap((cell) => (typeof cell === 'string' && /^[\d.]+$/.test(cell) ? grouped(cell) : cell)),
   ];
 
   test.each(Object.keys(SAVERS))('%s, with a cell shifted', (format) =>
@@ -171,6 +181,39 @@ describe('a damaged file sells nothing at a price that the whole one did not hav
           const rows = toRows(items);
           return expectTruePrices(save(rows.with(row, shift(rows[row], at))), items).then(() => true);
         },
+      ),
+      runs,
+    ),
+  );
+
+  const PRICE_FIELD = /"price":"[\d.]+",|<g:price>[\d.]+<\/g:price>/g;
+  const TOKEN = /<[^>]*>|"[^"]*"|[\w. ]+|[^]/g;
+  const TREE_SHIFTS = [
+    // A key, value, tag or mark is lost.
+    (text, row, at) => {
+      const from = text.indexOf(`sku${row - 1}`) - 1;
+      return text.slice(0, from) + text.slice(from).match(TOKEN).toSpliced(at, 1).join('');
+    },
+    // A price slips into the next record, before or after its own.
+    (text, row, at) => {
+      const fields = text.match(PRICE_FIELD);
+      const both = fields.slice(row - 1, row + 1);
+      const moved = fields.toSpliced(row - 1, 2, '', (at % 2 ? both : both.toReversed()).join(''));
+      return text.replace(PRICE_FIELD, () => moved.shift());
+    },
+    // Prices are written with bare commas.
+    (text) => text.replace(/"?(?<=price":"|price>)([\d.]+)"?/g, (_, price) => grouped(price).join()),
+  ];
+
+  test.each(['JSON', 'JSON Lines', 'XML'])('%s, with a field shifted', (format) =>
+    fc.assert(
+      fc.asyncProperty(
+        goods,
+        fc.integer({ min: 1, max: 5 }),
+        fc.nat(24),
+        fc.constantFrom(...TREE_SHIFTS),
+        (items, row, at, shift) =>
+          expectTruePrices(shift(FILES[format](items), row, at), items).then(() => true),
       ),
       runs,
     ),

@@ -27,6 +27,7 @@ export async function readPath(
     timeZone = 'Asia/Kolkata',
     at = '2026-12-25T12:00Z',
     tax = undefined,
+    mayBeCut = false,
     ...settings
   } = {},
 ) {
@@ -40,6 +41,7 @@ export async function readPath(
       timeZone,
       now,
       tax,
+      mayBeCut,
     },
     (columns) => (result.columns = columns),
   )) {
@@ -96,6 +98,8 @@ function cellXml(value, position) {
   if (value === null) return '';
   if (value instanceof Date)
     return `<c r="${position}" s="1"><v>${value.getTime() / 86_400_000 + 25_569}</v></c>`;
+  if (value.shownIn)
+    return `<c r="${position}" s="${value.shownIn === '$' ? 2 : 3}"><v>${value.amount}</v></c>`;
   if (typeof value === 'number') return `<c r="${position}"><v>${value}</v></c>`;
   return `<c r="${position}" t="inlineStr"><is><t>${value}</t></is></c>`;
 }
@@ -121,7 +125,8 @@ export function workbook(sheets, declaredSize) {
     {
       'xl/workbook.xml': `<workbook xmlns:r="${type}"><sheets>${names.map((name, at) => `<sheet name="${name}" sheetId="${at + 1}" r:id="s${at}"/>`).join('')}</sheets></workbook>`,
       'xl/_rels/workbook.xml.rels': `<Relationships>${links.join('')}<Relationship Id="t" Type="${type}/styles" Target="styles.xml"/></Relationships>`,
-      'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
+      'xl/styles.xml':
+        '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="&quot;$&quot;#,##0.00"/><numFmt numFmtId="165" formatCode="[$₹-4009] #,##0"/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs></styleSheet>',
       ...Object.fromEntries(parts),
     },
     declaredSize,

@@ -1,5 +1,6 @@
 import { bigcommerce } from './stores/bigcommerce';
 import { magento } from './stores/magento';
+import { salesforce } from './stores/salesforce';
 import { shopify } from './stores/shopify';
 import { woocommerce } from './stores/woocommerce';
 import { useShops } from './support';
@@ -119,6 +120,28 @@ test.each([shopify, woocommerce, bigcommerce])(
     expect((await sync()).outcome).toBe('succeeded');
   },
 );
+
+test.each([magento, salesforce])(
+  '$name is not read until its tax setting is stated and alike',
+  async (platform) => {
+    const errorWith = async (pricesIncludeTax) => {
+      const settings = { products: [tea], tax: { defaultRatePercent: 18 }, source: { pricesIncludeTax } };
+      return (await (await shops.open(platform, settings)).sync()).error;
+    };
+    expect(await errorWith(undefined)).toMatch(/does not say.*set "pricesIncludeTax" in the source/);
+    expect(await errorWith(false)).toMatch(/do not include tax.*pricesIncludeTax is true/);
+    expect(await errorWith(true)).toBeUndefined();
+  },
+);
+
+test('a BigCommerce price list fails the run, unless it is said not to apply to guests', async () => {
+  const priceLists = [{ price_list_id: 2, channel_id: 1 }];
+  const { store, sync } = await shops.open(bigcommerce, { products: [tea] });
+  Object.assign(store, { priceLists });
+  expect((await sync()).error).toMatch(/"priceLists" to false/);
+  const { sold } = await synced(bigcommerce, [tea], { priceLists, source: { priceLists: false } });
+  expect(sold[1].price).toBe(500);
+});
 
 test.each([magento, bigcommerce])('$name sells no tax class at a guessed rate', async (platform) => {
   const products = [tea, { ...tea, id: 2, taxClassId: 4 }, { ...tea, id: 3, taxClassId: 5 }];

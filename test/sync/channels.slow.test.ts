@@ -117,6 +117,24 @@ describe.each(Object.entries(CHANNELS))('%s', (name, setUp) => {
   });
 });
 
+test.each(['sftp', 'ftp'])('an upload that stalls on %s sells nothing wrongly', async (name) => {
+  const [source, secrets] = CHANNELS[name]();
+  const path = `${name}/stalled.csv`;
+  const shop = await addFeedShop(stack, { ...source, path }, secrets);
+  const whole = csv({ a: 100, b: 1299, c: 50 });
+  const syncWith = (body) => putFile(path, body).then(() => shop.sync());
+  const cut = whole.slice(0, whole.indexOf('1299') + 3);
+  expect((await syncWith(cut)).skipped).toMatchObject([
+    { id: 'b', reason: expect.stringMatching(/stopped/) },
+  ]);
+  // This exporter writes no final line break.
+  await syncWith(whole.trimEnd());
+  expect(await shop.prices()).toEqual({ a: 100, b: 1299, c: 50 });
+  await syncWith(whole);
+  expect((await syncWith(cut)).error).toMatch(/upload seems to have stopped/);
+  expect(await shop.prices()).toEqual({ a: 100, b: 1299, c: 50 });
+});
+
 test('a snapshot goes back to an older file only when an operator asks', async () => {
   await putFile('gap/monday.csv', csv({ a: 1 }));
   await putFile('gap/tuesday.csv', csv({ a: 2, b: 2 }));

@@ -69,6 +69,12 @@ export function columnReport(
   return { format, read: read.slice(0, MAX_LISTED), unread: unread.slice(0, MAX_LISTED) };
 }
 
+/** Lists a column as read, once one of its values has been followed. */
+export function markFollowed(report: ColumnReport, name: string, field: string): void {
+  const at = report.unread.findIndex(({ column }) => column === shown(name) || column.endsWith(`.${name}`));
+  for (const { column } of at < 0 ? [] : report.unread.splice(at, 1)) report.read.push({ field, column });
+}
+
 /** For several sheets, or a record and its variants. */
 export function joinedReports(format: string, reports: ColumnReport[]): ColumnReport {
   const distinct = <Item extends { column: string; field?: string }>(items: Item[]): Item[] => [

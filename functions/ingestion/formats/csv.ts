@@ -9,6 +9,8 @@ import { MAX_RECORD_BYTES, MAX_ROWS } from './limits';
 import { endsInsidePrice, movedCellCheck, splitAmountCheck, type RowCheck } from './moved-cells';
 import type { FeedRules, OpenFeed, TableRow } from './table';
 
+const NUMBER_FIELDS = ['price', 'salePrice', 'discount', 'stockQuantity', 'taxRatePercent', 'cgst'];
+
 function lineBreaksIn(cells: string[]): number {
   let count = 0;
   for (const cell of cells)
@@ -38,6 +40,7 @@ function rowCheck(layout: Layout): RowCheck {
   const movedProblem = movedCellCheck(
     header,
     sample.filter((cells) => !splitProblem?.(cells)),
+    sample.length > 5 && sample.filter((cells) => cells.length < header.names.length).length <= 1,
   );
   return (cells) =>
     shiftProblem(cells as string[], layout) ??
@@ -69,7 +72,7 @@ function hasSwallowedRows(cells: string[], { header: { names, places }, delimite
 }
 
 /** A file that ends with no line break may have been cut in its last row. */
-function checkLastRow(last: TableRow, { header, sample }: Layout): void {
+function checkLastRow(last: TableRow, { header, sample }: Layout, mayBeCut = false): void {
   const { cells, row } = last;
   const others = sample.filter((each) => each.join() !== cells.join());
   // A lone cell is a footnote.
@@ -80,6 +83,9 @@ function checkLastRow(last: TableRow, { header, sample }: Layout): void {
     );
   if (endsInsidePrice(cells, header, others))
     last.problem ??= 'The file may be cut off inside this price. If it is whole, end it with a line break.';
+  if (mayBeCut && NUMBER_FIELDS.some((field) => header.places[field]?.includes(cells.length - 1)))
+    last.problem ??=
+      'The upload may have stopped inside this row. If the file is whole, end it with a line break.';
 }
 
 async function* after(text: AsyncIterable<string>, length: number): AsyncGenerator<string> {
@@ -114,6 +120,7 @@ async function* readRows(
   body: AsyncIterable<string>,
   layout: Layout,
   endsWithLineBreak: boolean,
+  { mayBeCut }: FeedRules,
 ): AsyncGenerator<TableRow> {
   // Errors reach the loop below through the parser.
   const parser = pipeline(Readable.from(body), parse(csvOptions(layout.delimiter)), () => {});
@@ -140,7 +147,7 @@ async function* readRows(
       `The file ends inside a quoted cell, at or after row ${row}: it is cut off, or a quote is not closed.`,
     );
   }
-  if (latest && !endsWithLineBreak) checkLastRow(latest, layout);
+  if (latest && !endsWithLineBreak) checkLastRow(latest, layout, mayBeCut);
   if (latest) yield latest;
 }
 
@@ -154,6 +161,6 @@ export async function openCsv(
   const { endsWithLineBreak } = await scan(body());
   return {
     columns: layout.header.report,
-    drafts: () => layout.header.read(readRows(body(), layout, endsWithLineBreak)),
+    drafts: () => layout.header.read(readRows(body(), layout, endsWithLineBreak, rules)),
   };
 }

@@ -11,6 +11,7 @@ import { columnReport } from './column-report';
 import { bigcommerceCsv } from './exports/bigcommerce-csv';
 import { magentoCsv } from './exports/magento-csv';
 import { shopifyCsv } from './exports/shopify-csv';
+import { withStockCheck } from './exports/stock-check';
 import { woocommerceCsv } from './exports/woocommerce-csv';
 import { MAX_COLUMNS } from './limits';
 import { plainTable } from './plain-table';
@@ -37,7 +38,7 @@ function recognise(names: string[], rules: FeedRules): Table | undefined {
   if (missingPaths(names, rules).length > 0) return undefined;
   for (const format of replacesExport(rules) ? [] : KNOWN_EXPORTS) {
     const table = format(names, rules);
-    if (table) return withAddedColumns(table, names, rules);
+    if (table) return withAddedColumns(withStockCheck(table), names, rules);
   }
   return plainTable(names, rules);
 }

@@ -32,7 +32,12 @@ export const createJsonParser: CreateTreeParser = (isRecordAt) => {
   function add(value: unknown): void {
     const parent = open.at(-1);
     if (Array.isArray(parent)) parent.push(value);
-    else if (parent && key !== '__proto__') parent[key] = value;
+    else if (parent && key !== '__proto__') {
+      // Two prices under one key are both kept, as in XML, so that the record is skipped.
+      const isSecondPrice =
+        Object.hasOwn(parent, key) && parent[key] !== value && /price|rate|mrp/i.test(key);
+      parent[key] = isSecondPrice ? [parent[key], value] : value;
+    }
   }
 
   function start(container: Container): void {

@@ -75,8 +75,11 @@ export function splitAmountCheck(header: Header, sample: Cells[]): RowCheck {
   };
 }
 
-/** In a row that is too short or too long, a value that belongs in the next column shows that the price has moved. */
-export function movedCellCheck(header: Header, sample: Cells[]): RowCheck {
+/**
+ * In a row that is too short or too long, a value that belongs in the next column shows that the price has moved.
+ * Where the other rows write all their cells (`isEven`), it is enough that the values would fit there as well.
+ */
+export function movedCellCheck(header: Header, sample: Cells[], isEven = false): RowCheck {
   const width = header.names.findLastIndex(Boolean) + 1;
   const full = sample.filter((cells) => cells.length === width);
   const kinds = Array.from({ length: width }, (_, at) => {
@@ -98,9 +101,11 @@ export function movedCellCheck(header: Header, sample: Cells[]): RowCheck {
       return kind === undefined || kinds[column]?.size === 0 || Boolean(kinds[column]?.has(kind));
     };
     const isMoved =
-      cells.some(
-        (_, at) => (at >= priceAt || at === nameAt) && at < width && !fits(at, at) && fits(at, at + step),
-      ) && cells.every((_, at) => at < priceAt + (step < 0 ? 1 : 0) || fits(at, at + step));
+      ((isEven && cells.length > priceAt && kinds[priceAt + 1]?.size !== 0) ||
+        cells.some(
+          (_, at) => (at >= priceAt || at === nameAt) && at < width && !fits(at, at) && fits(at, at + step),
+        )) &&
+      cells.every((_, at) => at < priceAt + (step < 0 ? 1 : 0) || fits(at, at + step));
     return isMoved
       ? `A cell seems to be ${step > 0 ? 'missing' : 'added'}, so its values do not line up with the header.`
       : undefined;

@@ -2,6 +2,7 @@ import type { FeedSettings } from '../../merchants/config/feed-settings';
 import { InputError } from '../../platform/errors';
 import type { CatalogEntry, ColumnReport, ReadContext } from '../entry';
 import { toEntries } from '../mapping/to-entries';
+import { markFollowed } from './column-report';
 import { openCsv } from './csv';
 import { createIdNumbering } from './distinct-ids';
 import { evidenceNeeded, findEvidence } from './evidence';
@@ -45,7 +46,7 @@ async function openFeed(path: string, rules: FeedRules): Promise<OpenFeed> {
 
 /**
  * Reads a catalog file of any supported format, always in the same order. Throws an `InputError`, perhaps after
- * yielding some entries, if the file cannot be read whole.
+ * yielding some entries, if the file cannot be read whole. The report of columns is final only after the last entry.
  */
 export async function* readFeedFile(
   path: string,
@@ -53,7 +54,11 @@ export async function* readFeedFile(
   context: ReadContext,
   onColumns?: (report: ColumnReport) => void,
 ): AsyncGenerator<CatalogEntry> {
-  const rules: FeedRules = { ...settings, ...context };
+  const rules: FeedRules = {
+    ...settings,
+    ...context,
+    onFollowed: (name, field) => markFollowed(columns, name, field),
+  };
   const { columns, drafts } = await openFeed(path, rules);
   onColumns?.(columns);
   const numberId = createIdNumbering();

@@ -17,14 +17,17 @@ export function columnNumber(letters: string): number {
   return number;
 }
 
-function attributes(xml: string, tag: string, names: string[]): string[][] {
+export function attributes(xml: string, tag: string, names: string[]): string[][] {
   return [...xml.matchAll(new RegExp(`<(?:\\w+:)?${tag}\\s[^<]*`, 'g'))].map(([element]) =>
-    names.map((name) => new RegExp(`[\\s:]${name}\\s*=\\s*["']([^"']*)`).exec(element)?.[1] ?? ''),
+    names.map((name) => new RegExp(`[\\s:]${name}\\s*=\\s*(["'])(.*?)\\1`).exec(element)?.[2] ?? ''),
   );
 }
 
 /** Collects merged cells, which the workbook reader does not give, from the workbook's parts in any order. */
-export function createMergeFinder(): { add(path: string, xml: string): void; bySheet(): Merge[][] } {
+export function createMergeFinder(): {
+  add(path: string, xml: string): void;
+  bySheet(): { path: string; merges: Merge[] }[];
+} {
   const merges = new Map<string, Merge[]>();
   let [sheets, links]: string[][][] = [[], []];
   return {
@@ -46,7 +49,9 @@ export function createMergeFinder(): { add(path: string, xml: string): void; byS
       const paths = new Map(
         links?.map(([id, target = '']) => [id, target.startsWith('/') ? target.slice(1) : `xl/${target}`]),
       );
-      return sheets?.map(([id]) => merges.get(paths.get(id) ?? '') ?? []) ?? [];
+      return (sheets ?? [])
+        .map(([id]) => paths.get(id) ?? '')
+        .map((path) => ({ path, merges: merges.get(path) ?? [] }));
     },
   };
 }

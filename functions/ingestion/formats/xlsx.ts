@@ -11,6 +11,7 @@ import { findHeader, HEADER_SEARCH_ROWS, isFiller, noHeader, sampleRows, type He
 import { MAX_ROWS, MAX_WORKBOOK_BYTES } from './limits';
 import { movedCellCheck } from './moved-cells';
 import type { FeedRules, OpenFeed, TableRow } from './table';
+import { foreignCells, foreignSigns, showSigns, type ForeignCell } from './xlsx-currencies';
 import { checkWorkbookSize } from './xlsx-limits';
 import { createMergeFinder, fillMerged, type Merge } from './xlsx-merges';
 
@@ -18,12 +19,27 @@ interface Sheet {
   sheet: string;
   data: unknown[][];
   merges: Merge[];
+  foreign: ForeignCell[];
 }
 
 /** No sheet can have this name. */
 const EVERY_SHEET = '*';
 
-async function readSheets(file: FeedFile): Promise<Sheet[]> {
+/** What the workbook reader does not give, for each sheet. */
+async function readFormatting(zip: Buffer, currency: string): Promise<Pick<Sheet, 'merges' | 'foreign'>[]> {
+  const finder = createMergeFinder();
+  const parts = new Map<string, string>();
+  await checkWorkbookSize(zip, (path, xml) => {
+    finder.add(path, xml);
+    parts.set(path, xml);
+  });
+  const signs = foreignSigns(parts.get('xl/styles.xml') ?? '', currency);
+  return finder
+    .bySheet()
+    .map(({ path, merges }) => ({ merges, foreign: foreignCells(parts.get(path) ?? '', signs) }));
+}
+
+async function readSheets(file: FeedFile, currency: string): Promise<Sheet[]> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of file.bytes()) {
@@ -33,11 +49,9 @@ async function readSheets(file: FeedFile): Promise<Sheet[]> {
   }
   const zip = Buffer.concat(chunks.splice(0));
   try {
-    const finder = createMergeFinder();
-    await checkWorkbookSize(zip, finder.add);
-    const merges = finder.bySheet();
+    const formatting = await readFormatting(zip, currency);
     const sheets = await readWorkbook(Readable.from([zip]));
-    return sheets.map((sheet, index) => ({ ...sheet, merges: merges[index] ?? [] }));
+    return sheets.map((sheet, index) => ({ ...sheet, merges: [], foreign: [], ...formatting[index] }));
   } catch (error) {
     if (error instanceof InputError) throw error;
     const cause = error instanceof Error ? ` (${quoted(error.message)})` : '';
@@ -63,7 +77,7 @@ async function* rowsBelow(header: Header, { data }: Sheet): AsyncGenerator<Table
 }
 
 export async function openWorkbook(file: FeedFile, rules: FeedRules): Promise<OpenFeed> {
-  const all = await readSheets(file);
+  const all = await readSheets(file, rules.currency);
   const names = (sheets: Sheet[]): string => sheets.map(({ sheet }) => quoted(sheet)).join(', ');
   const wanted = (rules.sheet ?? EVERY_SHEET).toLowerCase();
   const sheets = all.filter(({ sheet }) => wanted === EVERY_SHEET || sheet.toLowerCase() === wanted);
@@ -88,7 +102,10 @@ export async function openWorkbook(file: FeedFile, rules: FeedRules): Promise<Op
       `The sheets ${names(filled)} each hold products. Set ${settingName('sheet')} to one of them, or to "*" for all.`,
     );
 
-  for (const { data, merges, header } of filled) fillMerged(data, merges, header.index);
+  for (const { data, merges, foreign, header } of filled) {
+    showSigns(data, foreign, [...(header.places.price ?? []), ...(header.places.salePrice ?? [])]);
+    fillMerged(data, merges, header.index);
+  }
   const reports = (filled.length > 0 ? filled : tables).map(({ header }) => header.report);
   return {
     columns: joinedReports(reports[0]?.format ?? 'table', reports),

@@ -34,11 +34,11 @@ const EVERYDAY_NAMES = {
     'uuid,asin,isbn,barcode,ean,upc,gtin,handle,slug,serial,serial no,serial number,s no,sr no,sl no',
   name:
     'product name,product title,item name,name,title,item title,product,item,display name,post title,variant name,particulars,' +
-    'dish,dish name,book title,produktname,artikelname,bezeichnung,nom,nombre,nome,naam,producto,produit,नाम,उत्पाद,उत्पाद का नाम,वस्तु,वस्तु का नाम,सामान',
+    'dish,dish name,book title,produktname,artikelname,bezeichnung,nom,nombre,nome,naam,producto,produit,नाम,नाव,उत्पाद,उत्पाद का नाम,वस्तु,वस्तु का नाम,सामान',
   sku: 'sku,sku id,sku code,product sku,item sku,seller sku,seller sku id,variant sku',
   price:
     `${SELLING_PRICES},price,prices,product price,item price,variant price,sales price,standard price,unit price,rate,rates,unit rate,` +
-    `preis,verkaufspreis,prix,precio,prezzo,preço,prijs,harga,fiyat,cena,कीमत,मूल्य,दाम,${LIST_PRICES}`,
+    `preis,verkaufspreis,prix,precio,prezzo,preço,prijs,harga,fiyat,cena,कीमत,किंमत,मूल्य,दाम,${LIST_PRICES}`,
   salePrice:
     'sale price,special price,offer price,discounted price,discount price,promo price,deal price,' +
     'price after discount,angebotspreis',
@@ -58,7 +58,7 @@ const EVERYDAY_NAMES = {
     'stock quantity,stock,stock qty,stock level,stock count,current stock,inventory,inventory quantity,' +
     'inventory count,quantity in stock,qty in stock,units in stock,count in stock,available quantity,available qty,' +
     'quantity available,available stock,on hand,stock on hand,quantity on hand,' +
-    'current stock quantity,system stock count,closing stock,quantity,qty,quantity to sell on facebook,bestand,lagerbestand,soh,qoh,स्टॉक,मात्रा',
+    'current stock quantity,system stock count,closing stock,quantity,qty,quantity to sell on facebook,bestand,lagerbestand,soh,qoh,स्टॉक,मात्रा,साठा,शिल्लक',
   tracksStock: 'track inventory,track stock,track quantity,manage stock,inventory tracking',
   backorders:
     'backorders,allow backorders,backorders allowed,continue selling when out of stock,preorder enabled',

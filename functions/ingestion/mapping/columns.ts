@@ -21,6 +21,7 @@ import {
   rivalOf,
   tieProblem,
 } from './price-columns';
+import { unknownNoteProblem } from './unknown-notes';
 import { nameKey, textOf } from './values';
 
 export interface Columns {
@@ -200,6 +201,7 @@ export function findColumns(
   for (const at of [found.places.taxIncluded, found.places.taxable].flatMap((each) => each ?? []))
     if (/type|applicable/.test(all[at]?.key ?? '')) unread[at] = all[at] ?? BLANK;
   checkPrices(found, all, unread, paths, currency);
+  if (!known) found.problem ??= unknownNoteProblem(names, found.places, paths, currency);
   return found;
 }
 

@@ -61,7 +61,12 @@ export interface Evidence {
 }
 
 /** The merchant's context and the source's settings, as in `{ ...settings, ...context }`. */
-export type ReadRules = ReadContext & MappingSettings & { evidence?: Evidence };
+export type ReadRules = ReadContext &
+  MappingSettings & {
+    evidence?: Evidence;
+    /** Told when a value in a column that gave no field has set one all the same. */
+    onFollowed?: (column: string, field: string) => void;
+  };
 
 /** Why a value cannot be used. Returned, not thrown: a file may hold a million of them. */
 export interface Problem {

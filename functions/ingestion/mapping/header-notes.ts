@@ -12,7 +12,7 @@ const WITH_TAX =
   / (?:(?:inc|incl\w*|with|after) (?:of )?(?:all )?(?:tax|taxes|gst|vat)|(?:tax|gst|vat) incl\w*)\b/;
 const BEFORE_TAX =
   / (?:(?:exc?|excl\w*|without|before|plus) (?:of )?(?:tax|taxes|gst|vat)|(?:tax|gst|vat) (?:excl\w*|extra))\b/;
-const BRACKETS = /\([^()]*\)|\[[^[\]]*\]/g;
+export const BRACKETS = /\([^()]*\)|\[[^[\]]*\]/g;
 
 export interface ColumnName {
   key: string;

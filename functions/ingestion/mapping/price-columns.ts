@@ -39,8 +39,11 @@ export function priceColumns(
       columns,
       ({ bare, key }) => keys.includes(nameKey(bare)) && !NOT_FOR_SHOPPERS.test(key),
     );
-  const withTax = best.filter((index) => columns[index]?.taxIncluded !== false);
-  const tied = withTax.length > 0 ? withTax : best;
+  // Beside "Sales Price", "Sales Price Tax Inclusive" holds a yes or no.
+  const flags = best.length > 1 ? usualColumnKeys('taxIncluded') : [];
+  const amounts = best.filter((index) => !flags.includes(columns[index]?.key ?? ''));
+  const withTax = amounts.filter((index) => columns[index]?.taxIncluded !== false);
+  const tied = withTax.length > 0 ? withTax : amounts;
   // Beside a plain "price", one in cents or per kilo is no rival. One with tax is.
   const isPlain = (index: number): boolean => columns[index]?.key === columns[index]?.priceKey;
   const isAside = (index: number): boolean =>

@@ -90,7 +90,7 @@ export function rowMapper(columns: Columns, rules: ReadRules, isVariant = false)
     publishedReader(columns, mapping),
     taxReader(columns, rules),
     weightReader(columns, rules),
-    unreadColumnsReader(columns),
+    unreadColumnsReader(columns, rules),
   ].filter((step) => step !== undefined);
   const priceUnit = mapping.priceUnit ?? (columns.price?.isMinor ? 'minor' : undefined);
   const pricedPer = PER_UNIT.exec(columns.price?.words ?? '')?.[1] ?? '';

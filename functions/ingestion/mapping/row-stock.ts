@@ -8,6 +8,9 @@ import { nameKey, quantityOf, recordsOf, statusOf, textOf, unlessNothing, type S
 export type ReadInto = (draft: OfferDraft, cells: readonly unknown[]) => void;
 
 const WEIGHT_OR_VOLUME = /\d ?(?:k?g|k?gm?s|gm|grams?|ml|l|ltrs?|lit(?:re|er)s?|oz|lbs?)\.?$/i;
+/** "Status" also holds these, which decide nothing. */
+const BADGE =
+  /^(?:new(?: arrivals?| launch)?|featured|best ?sell\w+|popular|trending|hot|(?:on )?(?:sale|offer)|regular|normal|ok|fresh|used|refurbished|(?:fast|slow)[ -]moving)$/i;
 const STATUS_KEY =
   /^(?:is)?(?:available|instock|availableforsale|orderable)$|status$|^(?:state|availability|text|name|label)$/;
 const COUNT_KEY =
@@ -21,6 +24,12 @@ function readStatus(value: unknown, { yesValues, noValues }: FieldMapping): Stat
 function notUnderstood(what: string, value: unknown): string {
   const fix = `add it to "yesValues" or "noValues" in the ${settingName('mapping')}`;
   return `The ${what} ${quoted(textOf(value))} is not understood: ${fix}.`;
+}
+
+/** True for a blank, a count or a known word. */
+function isStockValue(value: unknown, mapping: FieldMapping): boolean {
+  const text = unlessNothing(textOf(value));
+  return text === '' || text === '∞' || (quantityOf(value) ?? readStatus(value, mapping)) !== undefined;
 }
 
 function valuesAt(record: PlainRecord, key: RegExp): unknown[] {
@@ -49,8 +58,8 @@ function stockIn(value: unknown): { stated?: unknown; counted?: number } | undef
 export function publishedReader({ names, places, readers }: Columns, mapping: FieldMapping): ReadInto {
   const flags = (places.published ?? []).map((index) => ({
     index,
-    // "Status" also holds words such as "New", which decide nothing.
-    isYesOrNo: !mapping.published && !/status|state|visibility/i.test(names[index] ?? ''),
+    // "State" may hold a place, and "Visibility" where the product is shown.
+    isYesOrNo: !mapping.published && !/state|visibility/i.test(names[index] ?? ''),
   }));
   const hiddenBy = (index: number, value: unknown): string =>
     `It is not published (${names[index]?.slice(0, 60)} is ${quoted(textOf(value))}).`;
@@ -61,7 +70,12 @@ export function publishedReader({ names, places, readers }: Columns, mapping: Fi
       if (status === 'no') draft.skip ??= hiddenBy(index, value);
       else if (status === 'sold-out') draft.inStock = false;
       // A date is when it was published.
-      else if (!status && isYesOrNo && /^\D+$/.test(unlessNothing(textOf(value))))
+      else if (
+        !status &&
+        isYesOrNo &&
+        /^\D+$/.test(unlessNothing(textOf(value))) &&
+        !BADGE.test(textOf(value))
+      )
         draft.skip ??= notUnderstood(`${quoted(names[index] ?? '')} value`, value);
     }
     for (const index of places.hidden ?? [])
@@ -95,10 +109,10 @@ export function stockReader({ names, places, readers }: Columns, mapping: FieldM
     if (status || sellsOn) draft.inStock = status !== 'no' && status !== 'sold-out';
     if (statusOf(readers.outOfStock?.(cells)) === 'yes') draft.inStock = false;
 
-    if (draft.inStock === undefined && count === undefined) {
-      if (unlessNothing(textOf(stated))) draft.skip ??= notUnderstood('stock status', stated);
-      else if (!isBareQuantity && /^[^\d∞]+$/.test(unlessNothing(textOf(counted))))
-        draft.skip ??= notUnderstood('stock', counted);
+    // Once it is known to be out of stock, no other value can sell it.
+    if (draft.inStock !== false) {
+      for (const value of [stated, counted, readers.outOfStock?.(cells)])
+        if (!isStockValue(value, mapping)) draft.skip ??= notUnderstood('stock', value);
     }
     if (
       counts.length > 1 &&

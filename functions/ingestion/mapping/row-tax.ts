@@ -10,6 +10,9 @@ const GST_RATES = [0, 0.25, 1.5, 3, 5, 12, 18, 28, 40];
 const HIGHEST_VAT = 27;
 const NO_TAX =
   /^(?:gst ?)?(?:exempt(?:ed)?|nil(?:[ -]rated)?|zero[ -]rated?|non[ -]?(?:taxable|gst)|no tax|tax free)/i;
+/** WooCommerce's "shipping" taxes the delivery alone. */
+const UNTAXED = /^(?:none|shipping|not applicable)$/i;
+const TAXED = /^(?:taxable|applicable)/i;
 const USUAL_CLASS = /^(?:|0|standard.*|default.*|taxable.*|parent)$/i;
 /** "GST@18%", "GST_18", "IGST18 (18%)" or "18% GST". */
 const NAMED_RATE =
@@ -62,9 +65,15 @@ export function taxReader({ names, places, readers, price }: Columns, rules: Rea
   const classes = new Map(
     Object.entries(mapping.taxClasses ?? {}).map(([name, rate]) => [nameKey(name), rate]),
   );
+  // "Tax type" may also name the tax.
+  const isTaxIncludedAFlag = !/type/i.test(rateColumn(places.taxIncluded).column);
+  const notYesOrNo = (text: string, indexes?: number[]): string =>
+    `${quoted(text)} under ${quoted(rateColumn(indexes).column)} is not understood. Write yes or no.`;
 
   return (draft, cells) => {
     const taxIncluded = readers.taxIncluded ? taxIncludedIn(readers.taxIncluded(cells)) : undefined;
+    const flag = isTaxIncludedAFlag ? unlessNothing(textOf(readers.taxIncluded?.(cells))) : '';
+    if (flag && taxIncluded === undefined) draft.skip ??= notYesOrNo(flag, places.taxIncluded);
     if ((taxIncluded ?? price?.taxIncluded) !== undefined)
       draft.taxIncluded = taxIncluded ?? price?.taxIncluded;
     if (readers.hsn)
@@ -89,8 +98,15 @@ export function taxReader({ names, places, readers, price }: Columns, rules: Rea
     }
     const taxable = readers.taxable ? textOf(readers.taxable(cells)) : '';
     const taxClass = readers.taxClass ? textOf(readers.taxClass(cells)) : '';
-    if (taxable && (statusOf(taxable) === 'no' || /^none$/i.test(taxable) || NO_TAX.test(taxable)))
+    if (taxable && (statusOf(taxable) === 'no' || UNTAXED.test(taxable) || NO_TAX.test(taxable)))
       draft.taxRatePercent = 0;
+    else if (
+      unlessNothing(taxable) &&
+      statusOf(taxable) !== 'yes' &&
+      !TAXED.test(taxable) &&
+      namedRate(taxable) === undefined
+    )
+      draft.skip ??= notYesOrNo(taxable, places.taxable);
     else if (taxClass) {
       const rate = classes.get(nameKey(taxClass)) ?? (/^none$/i.test(taxClass) ? 0 : namedRate(taxClass));
       if (rate !== undefined) draft.taxRatePercent = rate;

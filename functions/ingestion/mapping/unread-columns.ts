@@ -2,7 +2,7 @@
 import { settingName } from '../../merchants/config/mapping';
 import { PLAIN_WORDINGS } from './column-names';
 import type { Columns } from './columns';
-import { quoted, type OfferDraft } from './draft';
+import { quoted, type OfferDraft, type ReadRules } from './draft';
 import { tieProblem } from './price-columns';
 import type { ReadInto } from './row-stock';
 import { namedRate, taxIncludedIn } from './row-tax';
@@ -28,6 +28,9 @@ const NOT_AN_AMOUNT =
 const PERCENT_OFF = /^(?:flat )?[1-9][\d.]* ?%(?: off)?$|^(?:flat )?(?:rs\.? ?|₹ ?)?[1-9]\d* off$/i;
 /** Below this share of the price, a number is more likely a flag or a count than another price. */
 const LEAST_SHARE = 0.2;
+
+/** The fields that a check may set. */
+const FOLLOWED = ['taxRatePercent', 'taxIncluded', 'inStock'] as const;
 
 const isNonZero = (text: string): boolean => /^[\d.,]+ ?%?$/.test(text) && /[1-9]/.test(text);
 const chargedAmount = ({ price, salePrice }: OfferDraft): number => roughAmount(salePrice || price);
@@ -123,6 +126,13 @@ const CHECKS: Check[] = [
     read: (text, _draft, words) => (words === 'm' || /^[^{[]+[,;|/]/.test(text) ? 'choices' : undefined),
   },
   {
+    // PrestaShop keeps the prices and stock of a product's combinations in another file.
+    isFor: (words, { known }) =>
+      known?.name === 'PrestaShop' &&
+      /combination|default attribute|^attribute name|^impact on price/.test(words),
+    read: (text) => (statusOf(text) === 'no' || Number(text) === 0 ? undefined : 'choices'),
+  },
+  {
     isFor: (words) => /^(?:remarks?|notes?|comments?|badge|label)$/.test(words),
     read(text, draft) {
       if (/^(?:\w+ly )?(?:out of stock|sold out|stock out|no stock|discontinued)\W*$/i.test(text))
@@ -132,7 +142,7 @@ const CHECKS: Check[] = [
 ];
 
 /** Runs after the row's fields have been read. Undefined if no unread column could matter. */
-export function unreadColumnsReader(columns: Columns): ReadInto | undefined {
+export function unreadColumnsReader(columns: Columns, { onFollowed }: ReadRules): ReadInto | undefined {
   const { names, places, unread } = columns;
   const checks = CHECKS.flatMap((check) =>
     unread.flatMap(({ words }, at) => (words && check.isFor(words, columns) ? [{ check, at, words }] : [])),
@@ -141,7 +151,11 @@ export function unreadColumnsReader(columns: Columns): ReadInto | undefined {
   return (draft, cells) => {
     for (const { check, at, words } of checks) {
       const text = textOf(cells[at]);
-      const doubt = text && check.read(text, draft, words);
+      if (!text) continue;
+      const before = FOLLOWED.map((field) => draft[field]);
+      const doubt = check.read(text, draft, words);
+      const followed = FOLLOWED.find((field, index) => draft[field] !== before[index]);
+      if (followed) onFollowed?.(names[at] ?? '', followed);
       if (doubt === 'price') draft.skip ??= tieProblem([names[places.price?.[0] ?? -1], names[at]]);
       else if (doubt)
         draft.skip ??= `${quoted(text)} under ${quoted(names[at] ?? '')} may change its ${doubt}. Keep one column for that, or list this one under "ignore" in the ${settingName('mapping')}.`;

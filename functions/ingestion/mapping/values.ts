@@ -11,7 +11,7 @@ const SCALE_KEY = /divisor|scale|precision|decimal|fraction|exponent|minor|offse
 /** As spreadsheets and ledgers write it: -3, '-3, −3, (3), (-)3 or 3-. */
 export const NEGATIVE = /^'?[-−–]\d|^\(-\) ?\d|^\([\d.,]+\)$|^\d[\d.,]*-$/;
 const QUANTITY =
-  /^(?:'|only )?([1-9]\d{0,2}(?:[,'’\s]\d{2,3})*[,'’\s]\d{3}|\d+)(?:[.,]\d+)?\+?(?: ?[a-z.]+)?(?: in stock| left| available)?$/i;
+  /^(?:'|only |> ?)?([1-9]\d{0,2}(?:[,'’\s]\d{2,3})*[,'’\s]\d{3}|\d+)(?:[.,]\d+)?\+?(?: ?(?!sold|booked|reserved|damaged|days?$|weeks?$)[a-z.]+)?(?: in stock| left| available)?$/i;
 
 /** What spreadsheets and database dumps write for nothing. */
 const NOTHING = /^(?:[-–—]|null|n\/?a|none|nan|\\N|0000-00-00.*)$/i;
@@ -92,7 +92,7 @@ function wordSet(words: string): Set<string> {
 }
 
 const YES = wordSet(
-  '1,true,t,yes,y,on,ja,oui,si,sim,wahr,vrai,verdadero,हाँ,हां,haan,active,enabled,published,publish,live,visible,' +
+  '1,true,t,yes,y,on,ja,oui,si,sim,wahr,vrai,verdadero,हाँ,हां,haan,होय,आहे,उपलब्ध,active,enabled,published,publish,live,visible,' +
     'public,online,approved,in stock,available,limited,limited stock,limited availability,low stock,few left,' +
     'unlimited,infinite,untracked,not tracked,plenty,ready,ready stock,listed,shown,show,enable,online only,for sale,auf lager,lieferbar,verfügbar,en stock,disponible,op voorraad,em estoque',
 );
@@ -101,7 +101,7 @@ const BACK_ORDER = wordSet(
 );
 const SOLD_OUT = wordSet(
   'out of stock,stock out,finished,out,oos,sold out,sold,no stock,not in stock,nil,none,unavailable,not available,discontinued,' +
-    'in store only,coming soon,ausverkauft,nicht lieferbar,nicht auf lager,épuisé,rupture de stock,agotado,esgotado',
+    'संपला,संपले,खत्म,in store only,coming soon,ausverkauft,nicht lieferbar,nicht auf lager,épuisé,rupture de stock,agotado,esgotado',
 );
 const NO = wordSet(
   '0,false,f,no,n,off,nein,non,não,nee,falsch,faux,falso,नहीं,nahi,inactive,disabled,draft,unpublished,archived,' +

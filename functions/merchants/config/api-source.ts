@@ -56,6 +56,11 @@ const taxClasses = z
   .optional()
   .describe('The rate of each tax class, by its number in the store, such as {"4": 5}.');
 
+const pricesIncludeTax = z
+  .boolean()
+  .optional()
+  .describe("The store's own setting, which its API does not give. Needed where tax is charged.");
+
 const kind = z.literal('api');
 
 export const apiSourceSchema = z.discriminatedUnion('platform', [
@@ -83,6 +88,10 @@ export const apiSourceSchema = z.discriminatedUnion('platform', [
     url: baseUrl.default('https://api.bigcommerce.com'),
     pageSize: pageSize(250, 250),
     taxClasses,
+    priceLists: z
+      .literal(false)
+      .optional()
+      .describe("False if none of the store's price lists applies to guests."),
   }),
   z.strictObject({
     kind,
@@ -91,6 +100,7 @@ export const apiSourceSchema = z.discriminatedUnion('platform', [
     storeView: code.default('default'),
     auth: z.enum(['integration', 'bearer', 'admin']).default('integration'),
     pageSize: pageSize(50, 300),
+    pricesIncludeTax,
     taxClasses,
     priceRules: z
       .boolean()
@@ -105,6 +115,7 @@ export const apiSourceSchema = z.discriminatedUnion('platform', [
     siteId: code,
     locale: code.optional(),
     pageSize: pageSize(200, 200),
+    pricesIncludeTax,
   }),
   z.strictObject({
     kind,

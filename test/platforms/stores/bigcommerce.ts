@@ -94,6 +94,8 @@ export const bigcommerce = {
           CATEGORIES.map(({ id, parentId, name }) => ({ category_id: id, parent_id: parentId, name })),
           query,
         );
+      case '/v3/pricelists/assignments':
+        return store.priceLists ? paged(store.priceLists, query) : failure(403);
       case '/v3/catalog/brands':
         return paged([], query);
       case '/v3/catalog/products': {

@@ -117,7 +117,14 @@ export const magento = {
   secrets,
   hasTokens: true,
   polls: true,
-  source: (url) => ({ kind: 'api', platform: 'magento', url, auth: 'admin', pageSize: 2 }),
+  source: (url) => ({
+    kind: 'api',
+    platform: 'magento',
+    url,
+    auth: 'admin',
+    pageSize: 2,
+    pricesIncludeTax: true,
+  }),
   isListing: ({ url }) => url.search.includes('sortOrders'),
   tooFast: failure(429, { 'retry-after': '7' }),
   answer(request, store) {

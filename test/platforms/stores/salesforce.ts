@@ -46,6 +46,7 @@ export const salesforce = {
     organizationId: 'f_ecom_abcd_001',
     siteId: 'India',
     pageSize: 2,
+    pricesIncludeTax: true,
   }),
   isListing: ({ path }) => path.endsWith('/product-search'),
   tooFast: failure(429, { 'retry-after': '7' }),

@@ -57,7 +57,17 @@ function canPoll(config: ApiConfig): boolean {
     : config.platform !== 'salesforce';
 }
 
-async function checkShop({ shop }: Platform, { merchant }: LookupContext): Promise<void> {
+async function checkShop(config: ApiConfig, { shop }: Platform, { merchant }: LookupContext): Promise<void> {
+  if (config.platform === 'salesforce')
+    checkTaxIncluded(config, merchant, "the site's taxation, gross or net, in Business Manager");
+  if (config.platform === 'magento') {
+    const hasTaxRates = Object.values(config.taxClasses ?? {}).some(Boolean);
+    checkTaxIncluded(
+      { ...config, hasTaxRates },
+      merchant,
+      'Catalog Prices under Sales, Tax in its configuration',
+    );
+  }
   if (!shop) return;
   const settings = await shop.get();
   checkCurrency(settings.currency, merchant);
@@ -74,7 +84,7 @@ async function* readStore(
   const since = watermark === undefined ? undefined : Number(watermark) - POLL_OVERLAP_MS;
   if (cursor === undefined && canPoll(config)) yield { kind: 'watermark', watermark: String(rules.now) };
   platform.shop?.forget();
-  await checkShop(platform, context);
+  await checkShop(config, platform, context);
 
   const position: Position = cursor === undefined ? { row: 0, pages: 0 } : (JSON.parse(cursor) as Position);
   const earlierIds = new Set<string>();
@@ -109,7 +119,7 @@ export function apiLookup(config: ApiConfig, context: LookupContext): Lookup {
   const platform = openPlatform(config, { ...context, retries: LOOKUP_RETRIES }, rules);
   return {
     async entriesFor(ids) {
-      const [drafts] = await Promise.all([platform.products(ids), checkShop(platform, context)]);
+      const [drafts] = await Promise.all([platform.products(ids), checkShop(config, platform, context)]);
       return drafts.flatMap((draft) => toEntries(draft, rules));
     },
     ownersOf: platform.ownersOf,

@@ -1,6 +1,7 @@
 import type { PlatformConfig } from '../../../merchants/config/api-source';
 import { requireSecret } from '../../../merchants/config/secret-fields';
 import { chunks } from '../../../platform/collections';
+import { InputError } from '../../../platform/errors';
 import { type PlainRecord } from '../../../platform/json';
 import { cached } from '../../../stores/cache';
 import { type ApiContext, createClient, type Query, type Reply } from '../../../stores/client';
@@ -105,11 +106,22 @@ export function bigcommerce(config: PlatformConfig<'bigcommerce'>, context: ApiC
   const listAll = (path: string): Promise<PlainRecord[]> =>
     allPages(MAX_PAGE_SIZE, (page) => list(path, { page, limit: MAX_PAGE_SIZE }));
 
+  /** A price list can replace the price that a guest pays. A plan that has none answers 403 or 404. */
+  async function refusePriceLists(): Promise<void> {
+    const path = `/stores/${config.storeHash}/v3/pricelists/assignments`;
+    const { json } = await client(path, { query: { limit: 1 }, allow: [403, 404] });
+    if (recordsOf(valueAt(json, 'data')).length > 0)
+      throw new InputError(
+        'The store has assigned a price list, and price lists are not read. If none applies to guests, set "priceLists" to false in the source. Otherwise use a feed.',
+      );
+  }
+
   const shop = cached(context, 'shop', async (): Promise<Shop> => {
     const [store, categories, brands] = await Promise.all([
       get('/v2/store'),
       listAll('/v3/catalog/trees/categories'),
       listAll('/v3/catalog/brands'),
+      config.priceLists === false ? undefined : refusePriceLists(),
     ]);
     return {
       currency: textOf(valueAt(store, 'currency')),

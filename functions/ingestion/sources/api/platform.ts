@@ -44,11 +44,16 @@ export function checkCurrency(currency: string, merchant: Merchant): void {
 
 /** Where no tax is charged, the two settings give the same prices. */
 export function checkTaxIncluded(
-  { pricesIncludeTax, hasTaxRates }: StoreSettings,
+  { pricesIncludeTax, hasTaxRates }: Omit<StoreSettings, 'currency'>,
   { tax, gst }: Merchant,
+  whereToLook?: string,
 ): void {
-  if (pricesIncludeTax !== !tax.pricesIncludeTax || !(hasTaxRates || gst || tax.defaultRatePercent > 0))
-    return;
+  if (!(hasTaxRates || gst || tax.defaultRatePercent > 0)) return;
+  if (pricesIncludeTax === undefined && whereToLook)
+    throw new InputError(
+      `The store's API does not say whether its prices include tax. See ${whereToLook}, and set "pricesIncludeTax" in the source.`,
+    );
+  if (pricesIncludeTax !== !tax.pricesIncludeTax) return;
   throw new InputError(
     `The store's prices ${pricesIncludeTax ? 'include' : 'do not include'} tax, but the merchant file's tax.pricesIncludeTax is ${tax.pricesIncludeTax}. Make them alike.`,
   );

@@ -5,6 +5,8 @@ import type { RemoteFile } from './channel';
 export interface Synced {
   modifiedAt: number;
   files: Pick<RemoteFile, 'name' | 'version'>[];
+  /** Whether the last file had no final line break. Kept for SFTP and FTP only. */
+  endedInMidLine?: boolean;
 }
 
 const names = new Intl.Collator('en', { numeric: true });

@@ -15,6 +15,7 @@ import { readFeedFile } from '../../formats/read-feed';
 import type { ReadRequest, Source, SourceContext, SourceEvent } from '../source';
 import type { Channel, RemoteFile } from './channel';
 import { afterReading, filesToRead, type Synced } from './choose-files';
+import { checkEnding, waitIfJustWritten } from './uploads';
 
 async function openChannel(config: FeedConfig, context: SourceContext): Promise<Channel> {
   switch (config.channel) {
@@ -66,6 +67,7 @@ async function* readFeed(
 ): AsyncGenerator<SourceEvent> {
   const { signal, clock, merchant } = context;
   const { currency, timeZone, tax } = merchant;
+  const showsUploads = ['sftp', 'ftp', 'ftps'].includes(config.channel);
   let synced = parseJson(cursor ?? watermark ?? '') as Synced | undefined;
   const channel = await fetching(config, signal, openChannel(config, context));
   const folder = await mkdtemp(join(tmpdir(), 'chatshop-feed-'));
@@ -80,10 +82,14 @@ async function* readFeed(
 
     for (const file of files) {
       const path = join(folder, 'feed');
+      let endedInMidLine: boolean | undefined;
       try {
+        if (showsUploads) await waitIfJustWritten(file, clock);
         await fetching(config, signal, download(file, path));
+        if (showsUploads) endedInMidLine = await checkEnding(path, synced);
+        const mayBeCut = showsUploads && !synced?.endedInMidLine;
         const reports: ColumnReport[] = [];
-        yield* readFeedFile(path, config, { currency, timeZone, tax, now: clock.now() }, (report) =>
+        yield* readFeedFile(path, config, { currency, timeZone, tax, now: clock.now(), mayBeCut }, (report) =>
           reports.push(report),
         );
         for (const columns of reports) yield { kind: 'columns', columns };
@@ -92,7 +98,7 @@ async function* readFeed(
           ? new InputError(`${file.name}: ${error.message}`)
           : error;
       }
-      synced = afterReading(file, config.mode, synced);
+      synced = { ...afterReading(file, config.mode, synced), endedInMidLine };
       yield { kind: 'watermark', watermark: JSON.stringify(synced) };
       if (file !== files.at(-1)) yield { kind: 'checkpoint', cursor: JSON.stringify(synced) };
     }
