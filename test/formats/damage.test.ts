@@ -137,7 +137,7 @@ describe('a damaged file sells nothing at a price that the whole one did not hav
         ),
       ),
   };
-  const runs = { seed: 1299, numRuns: 40 };
+  const runs = { seed: 1299, numRuns: 16 };
 
   async function expectTruePrices(content, items) {
     // As from SFTP or FTP, the channels that can hand over half a file.

@@ -16,7 +16,7 @@ interface Check {
     text: string,
     draft: OfferDraft,
     words: string,
-  ): 'price' | 'discount' | 'tax rate' | 'stock' | 'visibility' | 'choices' | void;
+  ): 'price' | 'discount' | 'tax rate' | 'stock' | 'visibility' | 'choices' | undefined;
 }
 
 const TAX = /\b(?:tax|taxes|[cis]?gst|utgst|vat)\d?\b/;
@@ -39,9 +39,10 @@ const CHECKS: Check[] = [
   {
     isFor: (words) => TAX.test(words) && !NOT_THE_SALES_TAX.test(words),
     read(text, draft) {
-      if (draft.taxRatePercent !== undefined) return;
+      if (draft.taxRatePercent !== undefined) return undefined;
       if (TAX.test(text.toLowerCase().replace(/[\d_]/g, ' '))) draft.taxRatePercent = namedRate(text);
       else if (isNonZero(text) && text.endsWith('%')) return 'tax rate';
+      return undefined;
     },
   },
   {
@@ -59,10 +60,11 @@ const CHECKS: Check[] = [
       !/purchase|cost|input|ship|deliver/.test(words),
     read(text, draft, words) {
       const answer = /^\D+$/.test(text) ? taxIncludedIn(text) : undefined;
-      if (answer === undefined) return;
+      if (answer === undefined) return undefined;
       if (!statusOf(text) || /\b(?:incl\w*|with)\b/.test(words)) draft.taxIncluded ??= answer;
       else if (/\b(?:excl\w*|extra|without)\b/.test(words)) draft.taxIncluded ??= !answer;
       else if (answer && /exempt|free/.test(words)) draft.taxRatePercent = 0;
+      return undefined;
     },
   },
   {
@@ -75,6 +77,7 @@ const CHECKS: Check[] = [
       const [amount, price] = [roughAmount(text), chargedAmount(draft)];
       const tax = (price * (draft.taxRatePercent ?? 0)) / 100;
       if (tax > 0 && amount > price && Math.abs(amount - price - tax) <= 0.5) draft.taxIncluded ??= false;
+      return undefined;
     },
   },
   {
@@ -137,6 +140,7 @@ const CHECKS: Check[] = [
     read(text, draft) {
       if (/^(?:\w+ly )?(?:out of stock|sold out|stock out|no stock|discontinued)\W*$/i.test(text))
         draft.inStock = false;
+      return undefined;
     },
   },
 ];
