@@ -110,7 +110,8 @@ describe("a buyer who only opens PayU's page", () => {
       await fetch(order.paymentLink);
       const status = await shopper.status(order);
       expect([status.status, status.attempt, status.payUrl]).toEqual(['pending', undefined, order.payUrl]);
-      expect(await (await fetch(order.payUrl)).text()).toContain(order.paymentLink);
+      const button = await fetch(`${order.payUrl}/payu`, { redirect: 'manual' });
+      expect(button.headers.get('location')).toBe(order.paymentLink);
       expect(await cancel()).toMatchObject({ status: 'cancelled' });
 
       await payu.settle(payu.link(order.invoiceNumber).attempts[0].payuId, { notify: false });
