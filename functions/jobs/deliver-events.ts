@@ -10,7 +10,7 @@ import type { DeliveryDeps, DeliveryResult, Destination } from './destination';
 import { webhook } from './webhook';
 
 /** An export is pulled by the merchant, so it is recorded on the event but is not listed here. */
-const DESTINATIONS: Destination[] = [alarm, webhook];
+export const DESTINATIONS: Destination[] = [alarm, webhook];
 const LONGEST_RETRY_AFTER_MS = 8 * HOUR;
 
 const findEvent = (order: Order, eventId: string): OrderEvent | undefined =>

@@ -9,6 +9,7 @@ import {
   type OrderEvent,
   refundedOfTotal,
 } from './order';
+import { type FulfillmentStatus, fulfillmentStatus, type ShipmentData, shipmentData } from './shipments';
 
 /** A refund that gave back part or all of the order's total. */
 export interface CreditData {
@@ -27,6 +28,8 @@ export interface OrderData extends Omit<Bill, 'total'> {
   invoiceNumber: string;
   /** As it is now, which a late event may not expect. Only `paid` is to be shipped. */
   status: LinkStatus;
+  fulfillmentStatus: FulfillmentStatus;
+  shipments: ShipmentData[];
   payuId: string | null;
   /** False for PayU's sandbox, where no real money moves. */
   livemode: boolean;
@@ -48,6 +51,8 @@ export interface EventFacts {
   payuId: string | null;
   reason?: AttentionReason;
   capturedAmount?: number | null;
+  /** Of `order.shipped`: which of the order's shipments, counted from 1. */
+  shipment?: number;
 }
 
 export interface EventBody {
@@ -75,6 +80,8 @@ export function orderData(order: Order, buyer: BuyerDetails | undefined): OrderD
     merchantKey: order.merchantKey,
     invoiceNumber: order.invoiceNumber,
     status: state === 'creating' || state === 'open' ? 'pending' : state,
+    fulfillmentStatus: fulfillmentStatus(order),
+    shipments: shipmentData(order),
     payuId: order.payuId ?? null,
     livemode: order.payu.environment === 'production',
     amount: total,
@@ -92,12 +99,13 @@ export function orderData(order: Order, buyer: BuyerDetails | undefined): OrderD
   };
 }
 
-export function eventFacts(order: Order, { id, reason, payuId }: OrderEvent): EventFacts {
+export function eventFacts(order: Order, { id, reason, payuId, shipment }: OrderEvent): EventFacts {
   const capturedAmount = order.attempts.find((attempt) => attempt.payuId === payuId)?.amount ?? null;
   return {
     sequence: order.events.findIndex((event) => event.id === id) + 1,
     payuId: payuId ?? null,
     ...(reason && { reason, capturedAmount }),
+    shipment,
   };
 }
 

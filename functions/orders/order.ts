@@ -67,6 +67,19 @@ export interface Credit {
   creditNoteNumber?: string;
 }
 
+export interface Shipment {
+  carrier: string;
+  /** Absent where the merchant delivers the parcel itself. */
+  trackingNumber?: string;
+  trackingUrl?: string;
+  /** `index` is in the bill's lines. */
+  lines: { index: number; quantity: number }[];
+  /** The sender's own name for it, such as a store's fulfilment id. */
+  reference?: string;
+  shippedAt: number;
+  deliveredAt?: number;
+}
+
 export type DestinationName = 'alarm' | 'webhook' | 'export';
 
 /** Where one event stands with one destination. */
@@ -81,11 +94,13 @@ export interface Delivery {
 
 export interface OrderEvent {
   id: string;
-  type: 'order.paid' | 'order.refunded' | 'order.needs_attention';
+  type: 'order.paid' | 'order.refunded' | 'order.shipped' | 'order.needs_attention';
   at: number;
   reason?: AttentionReason;
   /** The payment that the event is about. */
   payuId?: string;
+  /** The shipment that the event is about, counted from 1. */
+  shipment?: number;
   /** The order's refunded total at that moment. */
   refundedAmount: number;
   /** Set once the order worker has added the destinations that the event must be sent to. */
@@ -131,6 +146,8 @@ export interface Order extends Versioned, Due {
   /** Oldest first. Refunds that 1.0.0 recorded have none. */
   credits?: Credit[];
   taxInvoiceNumber?: string;
+  /** Oldest first. */
+  shipments?: Shipment[];
 
   /** Until they are released or sold. It has no lines if only a use of the code is held. */
   holds?: Holds;
@@ -241,17 +258,19 @@ export function restockDueAt(order: Order, { restock, succeededAt }: Refund): nu
 }
 
 /** Whether the merchant has yet to get this event, by its webhook or in an export. */
-export function isOwedToMerchant({ deliveries }: OrderEvent): boolean {
+export function isOwedToMerchant({ type, deliveries }: OrderEvent): boolean {
+  // The merchant made the shipment, so it is no news.
+  if (type === 'order.shipped') return false;
   return deliveries.webhook?.state !== 'delivered' && deliveries.export?.state !== 'delivered';
 }
 
 /** When the merchant first had the paid order, if it has. */
-export function collectedAt({ deliveredAt = Infinity, exportedAt = Infinity }: Order): number | undefined {
-  const first = Math.min(deliveredAt, exportedAt);
-  return first < Infinity ? first : undefined;
+export function collectedAt({ deliveredAt, exportedAt, shipments }: Order): number | undefined {
+  const times = [deliveredAt, exportedAt, shipments?.[0]?.shippedAt].filter((time) => time !== undefined);
+  return times.length > 0 ? Math.min(...times) : undefined;
 }
 
-/** Paid, and neither acknowledged by the merchant's endpoint nor exported. */
+/** Paid, and the merchant has not had it yet. */
 export function isUndelivered(order: Order): boolean {
   return order.state === 'paid' && collectedAt(order) === undefined;
 }

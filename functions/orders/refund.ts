@@ -75,7 +75,8 @@ function linesToRefund(
     throw new InputError(
       `The order was paid twice. First refund payment ${extra.payuId} in full, with no --line or --restock.`,
     );
-  return lines ? chooseLines(order, lines) : unrefundedLines(order);
+  const left = unrefundedLines(order);
+  return lines ? chooseLines(order, lines, left, 'refund') : left;
 }
 
 /** Works out the refund from an order that has just been settled, so that dashboard refunds are counted. */

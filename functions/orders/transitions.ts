@@ -12,6 +12,7 @@ export type Trigger =
   | 'details_missing'
   | 'stock_missing'
   | 'code_used_up'
+  | 'shipped'
   | 'partly_refunded'
   | 'fully_refunded';
 
@@ -20,7 +21,7 @@ interface Move {
   from: OrderState[];
   /** Left out where the state stays as it is. */
   to?: OrderState;
-  announce?: 'order.paid' | 'order.refunded';
+  announce?: Exclude<OrderEvent['type'], 'order.needs_attention'>;
   attention?: AttentionReason;
 }
 
@@ -41,6 +42,7 @@ const MOVES: Move[] = [
   { on: 'details_missing', from: PAID, attention: 'details_gone' },
   { on: 'stock_missing', from: PAID, attention: 'oversold' },
   { on: 'code_used_up', from: PAID, attention: 'discount_over_limit' },
+  { on: 'shipped', from: PAID, announce: 'order.shipped' },
   { on: 'partly_refunded', from: ['paid'], announce: 'order.refunded' },
   { on: 'fully_refunded', from: ['paid'], to: 'refunded', announce: 'order.refunded' },
 ];
@@ -61,7 +63,7 @@ function onEntering(
  * Applies a trigger, or returns the order as it is if no row allows it. The event that a move raises is stored
  * in the same write as the move, so neither can exist without the other.
  */
-export function move(order: Order, trigger: Trigger, now: number, payuId?: string): Order {
+export function move(order: Order, trigger: Trigger, now: number, payuId?: string, shipment?: number): Order {
   const row = MOVES.find(({ on, from }) => on === trigger && from.includes(order.state));
   if (!row) return order;
   const state = row.to ?? order.state;
@@ -72,6 +74,7 @@ export function move(order: Order, trigger: Trigger, now: number, payuId?: strin
     at: now,
     reason: row.attention,
     payuId: payuId ?? order.payuId,
+    shipment,
     refundedAmount: order.refundedAmount,
     deliveries: {},
   };

@@ -7,6 +7,7 @@ import type { InvoiceOptions } from './invoice';
 import type { ListOptions } from './list';
 import type { RedeliverOptions } from './redeliver';
 import type { RefundOptions } from './refund';
+import type { ShipOptions } from './ship';
 import type { ShowOptions } from './show';
 
 function addLine(text: string, earlier: LineRequest[] = []): LineRequest[] {
@@ -28,7 +29,7 @@ function withFilters(command: Command, dated: 'placed' | 'paid', undelivered: st
 const list = withFilters(
   merchantSubcommand('list', 'List orders, newest first, without buyer details.'),
   'placed',
-  'only paid orders that were neither delivered nor collected',
+  'only paid orders that the merchant has not had',
 )
   .addOption(
     new Option('--status <status>', 'only these').choices([
@@ -51,7 +52,7 @@ const show = merchantSubcommand('show', "Show one order's lines, payments, refun
 const exportCommand = withFilters(
   merchantSubcommand('export', 'Export orders that were paid or need attention, with buyer details.'),
   'paid',
-  'only orders, refunds and attention events that were neither delivered nor collected',
+  'only orders, refunds and attention events that the merchant has not had',
 )
   .addOption(
     new Option('--format <format>', 'CSV has one row per order line').choices(['csv', 'json']).default('csv'),
@@ -59,6 +60,24 @@ const exportCommand = withFilters(
   .option('--output <file>', 'write to a new file that only you can read, and mark the orders as collected')
   .option('--mark-collected', 'mark the orders as collected although they go to standard output')
   .action(async (options: ExportOptions) => (await import('./export')).runExport(options));
+
+const ship = merchantSubcommand('ship', 'Record a shipment. Recording the same one again changes nothing.')
+  .argument('<order>', "its invoice number, or PayU's id for its payment")
+  .requiredOption('--carrier <name>', 'such as Delhivery, Blue Dart or India Post')
+  .option('--tracking <number>', 'leave out for a parcel that the shop delivers itself')
+  .option('--tracking-url <url>', 'for a carrier whose link chatshop does not know')
+  .option(
+    '--line <number[:quantity]>',
+    'a line, or some units of it; repeat for more (default: all that is left)',
+    addLine,
+  )
+  .option('--delivered', 'the parcel has reached the buyer')
+  .addOption(
+    new Option('--correct <shipment>', "replace this shipment's carrier and tracking")
+      .argParser(wholeNumber("Give the shipment's number from `orders show`."))
+      .conflicts('line'),
+  )
+  .action(async (order: string, options: ShipOptions) => (await import('./ship')).runShip(order, options));
 
 const refund = merchantSubcommand(
   'refund',
@@ -96,11 +115,14 @@ const invoice = merchantSubcommand('invoice', "Save an order's tax invoice, or a
 
 const redeliver = merchantSubcommand(
   'redeliver',
-  "Send an order's events to the merchant's webhook again, under the same ids.",
+  "Send an order's events again, under the same ids.",
 )
   .argument('[order]', 'its invoice number')
   .addOption(new Option('--event <id>', 'only this event of the order').conflicts('undelivered'))
-  .option('--undelivered', 'in place of one order: every event that the merchant has not acknowledged')
+  .addOption(
+    new Option('--to <destination>', 'only this one, even if it has them (default: the webhook, and any that failed)').choices(['webhook', 'store', 'email']),
+  )
+  .option('--undelivered', 'in place of one order: every event that a destination has not accepted')
   .action(async (order: string | undefined, options: RedeliverOptions) =>
     (await import('./redeliver')).runRedeliver(order, options),
   );
@@ -115,7 +137,7 @@ const erase = merchantSubcommand(
   .action(async (order: string, options: EraseOptions) => (await import('./erase')).runErase(order, options));
 
 export const ordersCommand = new Command('orders').description(
-  "Look at, export, refund, invoice and erase a merchant's orders.",
+  "Look at, export, ship, refund, invoice and erase a merchant's orders.",
 );
-for (const command of [list, show, exportCommand, refund, invoice, redeliver, erase])
+for (const command of [list, show, exportCommand, ship, refund, invoice, redeliver, erase])
   ordersCommand.addCommand(command);

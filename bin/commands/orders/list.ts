@@ -1,8 +1,10 @@
 import { listOrders, type OrderQuery } from '../../../functions/admin/orders/list';
 import { shopTime } from '../../../functions/admin/orders/select';
+import { FULFILLMENT_WORDS } from '../../../functions/orders/shipments';
 import { formatMoney } from '../../../functions/platform/money';
 import { type AdminOptions, openAdmin } from '../context';
 import { columns, print } from '../terminal';
+import { handOffWord } from './text';
 
 export type ListOptions = AdminOptions & OrderQuery;
 
@@ -16,9 +18,10 @@ export async function runList(options: ListOptions): Promise<void> {
     shopTime(context.merchant, Date.parse(order.createdAt)),
     formatMoney(order.amount, order.currency),
     order.status,
-    order.handOff ?? '',
+    order.handOff ? FULFILLMENT_WORDS[order.fulfillmentStatus] : '',
+    order.handOff ? handOffWord(order.handOff) : '',
     order.attention.join(', '),
   ]);
-  const header = ['ORDER', 'PLACED', 'TOTAL', 'STATUS', 'HAND-OFF', 'ATTENTION'];
+  const header = ['ORDER', 'PLACED', 'TOTAL', 'STATUS', 'PARCEL', 'HAND-OFF', 'ATTENTION'];
   print(options, orders, rows.length > 0 ? columns([header, ...rows], 2) : ['No orders match.']);
 }

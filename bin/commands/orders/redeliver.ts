@@ -5,6 +5,7 @@ import { print } from '../terminal';
 
 export interface RedeliverOptions extends AdminOptions {
   event?: string;
+  to?: string;
   undelivered?: boolean;
 }
 
@@ -13,11 +14,11 @@ export async function runRedeliver(id: string | undefined, options: RedeliverOpt
     throw new InputError('Name one order, or give --undelivered.');
   const context = await openAdmin(options);
   const queued = await (id === undefined
-    ? redeliverUndelivered(context)
-    : redeliverOrder(context, id, options.event));
+    ? redeliverUndelivered(context, options.to)
+    : redeliverOrder(context, id, { eventId: options.event, to: options.to }));
   print(
     options,
     { queued },
-    queued.length > 0 ? queued.map((eventId) => `Queued ${eventId}`) : ['Every event has been delivered.'],
+    queued.length > 0 ? queued.map((eventId) => `Queued ${eventId}`) : ['Every event has been accepted.'],
   );
 }

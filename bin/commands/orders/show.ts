@@ -3,9 +3,11 @@ import { type OrderDetails, orderDetailsJson, showOrder } from '../../../functio
 import { webhookState } from '../../../functions/admin/orders/summary';
 import type { BuyerDetails } from '../../../functions/buyers/details';
 import type { Merchant } from '../../../functions/merchants/merchant';
+import { FULFILLMENT_WORDS } from '../../../functions/orders/shipments';
 import { formatMoney } from '../../../functions/platform/money';
 import { type AdminOptions, openAdmin } from '../context';
 import { columns, print } from '../terminal';
+import { handOffWord, shipmentRows } from './text';
 
 export interface ShowOptions extends AdminOptions {
   buyer?: boolean;
@@ -28,7 +30,7 @@ function buyerRows(buyer: BuyerDetails | null): string[][] {
 
 function describe(merchant: Merchant, { order, summary, buyer }: OrderDetails): string[] {
   const { bill } = order;
-  const { status, handOff } = summary;
+  const { status, fulfillmentStatus, handOff } = summary;
   const money = (amount?: number): string => (amount === undefined ? '' : formatMoney(amount, bill.currency));
   const lines = bill.lines.map((line, index) => [
     `${index + 1}. ${line.quantity} × ${[line.name, line.variantName].filter(Boolean).join(', ')}`,
@@ -44,15 +46,15 @@ function describe(merchant: Merchant, { order, summary, buyer }: OrderDetails): 
     const rows = Object.entries(event.deliveries).map(
       ([destination, { state, attempts, lastResult = '' }]) => [
         ...name,
-        `${destination}: ${state}`,
+        `${destination}: ${handOffWord(state)}`,
         `${attempts} sent`,
         lastResult,
       ],
     );
-    return rows.length > 0 ? rows : [[...name, webhookState(event)]];
+    return rows.length > 0 ? rows : [[...name, handOffWord(webhookState(event))]];
   });
   return [
-    `Order ${order.invoiceNumber}: ${status}${handOff ? `, hand-off ${handOff}` : ''} (PayU ${order.payu.environment})`,
+    `Order ${order.invoiceNumber}: ${status}${handOff ? `, ${FULFILLMENT_WORDS[fulfillmentStatus]}, hand-off ${handOffWord(handOff)}` : ''} (PayU ${order.payu.environment})`,
     ...(order.taxInvoiceNumber ? [`Tax invoice ${order.taxInvoiceNumber}`] : []),
     ...section('Bill', [...lines, ...totals], 1),
     ...section(
@@ -71,6 +73,7 @@ function describe(merchant: Merchant, { order, summary, buyer }: OrderDetails): 
         each.reason ?? '',
       ]),
     ),
+    ...section('Shipments', shipmentRows(merchant, order)),
     ...section('Events', events),
     ...section(
       'History',

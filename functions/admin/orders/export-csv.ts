@@ -61,6 +61,7 @@ const CSV_COLUMNS: Record<string, (order: ExportedOrder, line: RowLine) => Cell>
   taxInvoiceNumber: (order) => order.taxInvoiceNumber,
   gstin: ({ buyer }) => buyer?.gstin,
   businessName: ({ buyer }) => buyer?.businessName,
+  fulfillmentStatus: (order) => order.fulfillmentStatus,
 };
 
 function rowLinesOf(order: ExportedOrder): RowLine[] {

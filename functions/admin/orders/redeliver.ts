@@ -1,50 +1,78 @@
+import { DESTINATIONS } from '../../jobs/deliver-events';
+import type { Destination } from '../../jobs/destination';
 import { pendingDelivery, withDelivery } from '../../orders/delivery';
 import { enqueueOrder } from '../../orders/deps';
-import type { Order, OrderEvent } from '../../orders/order';
+import type { DestinationName, Order, OrderEvent } from '../../orders/order';
 import { changeOrder, merchantOrders } from '../../orders/store';
 import { InputError } from '../../platform/errors';
+import { audit } from '../audit';
 import type { AdminContext } from '../context';
 import { requireOrder } from './select';
 
-function requireWebhook({ merchant: { merchantKey, handoff } }: AdminContext): void {
-  if (handoff.webhookUrl) return;
-  throw new InputError(
-    `${merchantKey} has no handoff.webhookUrl. Set one, or use \`chatshop orders export\`.`,
-  );
-}
+type IsWanted = (event: OrderEvent, destination: DestinationName) => boolean;
+
+/** `email` stands for the buyer's and the merchant's. */
+const isNamed = ({ name }: Destination, to = ''): boolean => name !== 'alarm' && name.endsWith(to);
+
+/** The webhook is also owed what was raised before it was set, unless an export has collected that. */
+const isOwed: IsWanted = ({ deliveries }, name) =>
+  name === 'webhook'
+    ? (deliveries.webhook ?? deliveries.export)?.state !== 'delivered'
+    : (deliveries[name]?.state ?? 'delivered') !== 'delivered';
 
 async function queueAgain(
   context: AdminContext,
   order: Order,
-  isWanted: (event: OrderEvent) => boolean,
+  to: string | undefined,
+  isWanted: IsWanted,
 ): Promise<string[]> {
-  const ids = order.events.filter(isWanted).map(({ id }) => id);
-  if (ids.length === 0) return [];
+  const sends = DESTINATIONS.filter((destination) => isNamed(destination, to)).flatMap((destination) =>
+    order.events
+      .filter((event) => destination.wants(context.merchant, event) && isWanted(event, destination.name))
+      .map(({ id }) => ({ id, name: destination.name })),
+  );
+  if (sends.length === 0) return [];
+  await audit(context, 'order.redeliver', order.invoiceNumber);
+  const delivery = pendingDelivery(context.clock.now());
   await changeOrder(context.orders, order, (current) =>
-    withDelivery(current, ids, 'webhook', pendingDelivery(context.clock.now())),
+    sends.reduce((next, { id, name }) => withDelivery(next, [id], name, delivery), current),
   );
   await enqueueOrder(context, order);
-  return ids;
+  return [...new Set(sends.map(({ id }) => id))];
 }
 
-/** Queues an order's events again, or only one of them, and returns their ids. */
-export async function redeliverOrder(context: AdminContext, id: string, eventId?: string): Promise<string[]> {
-  requireWebhook(context);
+/**
+ * Queues an order's events again, and returns their ids. A webhook knows a repeat by its id, but a person does
+ * not, so any other destination gets what it has already accepted only if `to` names it.
+ */
+export async function redeliverOrder(
+  context: AdminContext,
+  id: string,
+  { eventId, to }: { eventId?: string; to?: string } = {},
+): Promise<string[]> {
   const order = await requireOrder(context, id);
-  const queued = await queueAgain(context, order, (event) => event.id === (eventId ?? event.id));
+  const isChosen = (event: OrderEvent): boolean => event.id === (eventId ?? event.id);
+  if (!order.events.some(isChosen))
+    throw new InputError(`Order ${order.invoiceNumber} has no ${eventId ? 'such event' : 'events yet'}.`);
+  const queued = await queueAgain(
+    context,
+    order,
+    to,
+    (event, name) => isChosen(event) && (to !== undefined || name === 'webhook' || isOwed(event, name)),
+  );
   if (queued.length > 0) return queued;
-  throw new InputError(`Order ${order.invoiceNumber} has no ${eventId ? 'such event' : 'events yet'}.`);
+  const { merchantKey } = context.merchant;
+  throw new InputError(
+    to && to !== 'webhook'
+      ? `${merchantKey} sends none of this order's events to ${to}.`
+      : `${merchantKey} has no handoff.webhookUrl, and nothing else failed. Set one, or use \`chatshop orders export\`.`,
+  );
 }
 
-/** Queues every event that the merchant has not acknowledged, and returns their ids. */
-export async function redeliverUndelivered(context: AdminContext): Promise<string[]> {
-  requireWebhook(context);
+/** Queues every event that a destination has not accepted, and returns their ids. */
+export async function redeliverUndelivered(context: AdminContext, to?: string): Promise<string[]> {
   const queued: string[] = [];
-  for await (const order of merchantOrders(context.orders, context.merchant.merchantKey)) {
-    // An event that was never for the webhook has been collected once it is exported.
-    const isOwed = ({ deliveries }: OrderEvent): boolean =>
-      (deliveries.webhook ?? deliveries.export)?.state !== 'delivered';
-    queued.push(...(await queueAgain(context, order, isOwed)));
-  }
+  for await (const order of merchantOrders(context.orders, context.merchant.merchantKey))
+    queued.push(...(await queueAgain(context, order, to, isOwed)));
   return queued;
 }

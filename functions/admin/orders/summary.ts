@@ -5,11 +5,13 @@ import {
   type Order,
   type OrderEvent,
 } from '../../orders/order';
+import { type FulfillmentStatus, fulfillmentStatus } from '../../orders/shipments';
 import { isoTime } from '../../platform/clock';
 
 export interface OrderSummary {
   invoiceNumber: string;
   status: LinkStatus;
+  fulfillmentStatus: FulfillmentStatus;
   amount: number;
   refundedAmount: number;
   currency: string;
@@ -39,6 +41,7 @@ export function summariseOrder(order: Order, now: number): OrderSummary {
   return {
     invoiceNumber: order.invoiceNumber,
     status: linkStatus(order, now),
+    fulfillmentStatus: fulfillmentStatus(order),
     amount: order.bill.total,
     refundedAmount: order.refundedAmount,
     currency: order.bill.currency,

@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { checkOrder } from '../../checkout/payment-status';
+import { payUrl } from '../../merchants/urls';
 import { linkStatus } from '../../orders/order';
+import { FULFILLMENT_STATUSES, type FulfillmentStatus, fulfillmentStatus, type ShipmentData, shipmentData, shipmentDataSchema } from '../../orders/shipments';
 import { isoTime } from '../../platform/clock';
 import { formatMoney } from '../../platform/money';
 import { billSchema } from '../../pricing/bill';
@@ -8,8 +10,17 @@ import { linkStatusSchema, nextStepFor, refundsOf, refundsSchema, withRefundNews
 import { invoiceNumberField, nextStepField } from '../shared-fields';
 import { defineTool } from '../tool';
 
-const PAID_NEXT_STEP =
-  'Tell the buyer that the order is paid. There is no news of its delivery here: for that or a copy of the invoice, give the contact from getStoreInfo.';
+const PAID_NEXT_STEPS: Record<FulfillmentStatus, string> = {
+  unfulfilled: 'Tell the buyer that the order is paid, and that the shop has not reported a shipment yet.',
+  partially_shipped: 'Tell the buyer that part of the order has shipped, and give its tracking.',
+  shipped: 'Tell the buyer that the order has shipped, and give its tracking.',
+  delivered: 'Tell the buyer that the shop reports the order as delivered.',
+};
+
+function shipmentText({ carrier, trackingNumber, trackingUrl, shippedAt }: ShipmentData): string {
+  const tracking = trackingNumber ? `, tracking number ${trackingNumber}` : '';
+  return ` Shipped at ${shippedAt} by ${carrier}${tracking}${trackingUrl ? ` (${trackingUrl})` : ''}.`;
+}
 
 const lineSchema = billSchema.shape.lines.element.pick({
   productId: true,
@@ -24,12 +35,15 @@ export const getOrder = defineTool({
   name: 'getOrder',
   title: 'Look up an order',
   description:
-    'Use this when the buyer asks about an earlier order: its items, refunds or tax invoice number.',
+    'Use this when the buyer asks about an earlier order: where it is, its items, refunds or tax invoice number.',
   input: z.strictObject({ invoiceNumber: invoiceNumberField }),
   output: z.object({
     invoiceNumber: z.string(),
     status: linkStatusSchema,
+    fulfillmentStatus: z.enum(FULFILLMENT_STATUSES),
     lines: z.array(lineSchema),
+    shipments: z.array(shipmentDataSchema),
+    orderUrl: z.string().describe("The order's page."),
     amount: z.int(),
     currency: z.string(),
     paidAt: z.string().optional(),
@@ -50,10 +64,12 @@ export const getOrder = defineTool({
     const { lines, total: amount, currency } = bill;
     const now = context.clock.now();
     const status = linkStatus(order, now);
+    const fulfillment = fulfillmentStatus(order);
+    const shipments = shipmentData(order);
     const isSelling = context.merchant.status === 'active';
     const nextStep = withRefundNews(
       order,
-      status === 'paid' ? PAID_NEXT_STEP : nextStepFor(order, now, isSelling),
+      status === 'paid' ? PAID_NEXT_STEPS[fulfillment] : nextStepFor(order, now, isSelling),
     );
     const items = lines.map(
       ({ quantity, name, variantName }) => `${quantity} × ${name}${variantName ? ` (${variantName})` : ''}`,
@@ -63,7 +79,10 @@ export const getOrder = defineTool({
       data: {
         invoiceNumber,
         status,
+        fulfillmentStatus: fulfillment,
         lines,
+        shipments,
+        orderUrl: payUrl(context.merchant, context.publicUrl, invoiceNumber),
         amount,
         currency,
         paidAt: paidAt === undefined ? undefined : isoTime(paidAt),
@@ -72,7 +91,7 @@ export const getOrder = defineTool({
         taxInvoiceNumber,
         nextStep,
       },
-      text: `Order ${invoiceNumber} for ${formatMoney(amount, currency)} is ${status}: ${items.join(', ')}.${invoice} ${nextStep}`,
+      text: `Order ${invoiceNumber} for ${formatMoney(amount, currency)} is ${status}: ${items.join(', ')}.${invoice}${shipments.map(shipmentText).join('')} ${nextStep}`,
     };
   },
 });
