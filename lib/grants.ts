@@ -145,6 +145,7 @@ export const OPERATOR_GRANTS: Grant[] = [
   { key: 'buyers', actions: ['GenerateDataKey', 'Decrypt'] },
   { table: 'invoices', actions: ['GetItem', 'Query', 'BatchWriteItem'] },
   { key: 'invoices', actions: ['Decrypt'] },
+  { table: 'admin', actions: [...MANAGE_ITEMS, 'BatchGetItem', 'Query'] },
   { objects: 'uploads/*', actions: ['PutObject', 'AbortMultipartUpload'] },
   { objects: '*', actions: ['DeleteObject'] },
   { bucket: 'catalog', actions: ['ListBucket'] },

@@ -54,6 +54,7 @@ export function settingsOf(
     ORDERS_TABLE: tables.orders.tableName,
     BUYERS_TABLE: tables.buyers.tableName,
     INVOICES_TABLE: tables.invoices.tableName,
+    ADMIN_TABLE: tables.admin.tableName,
     ORDER_QUEUE_URL: queues.orders.jobs.queueUrl,
     CATALOG_QUEUE_URL: queues.catalog.jobs.queueUrl,
   };

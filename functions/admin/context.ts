@@ -3,6 +3,7 @@ import type { InvoiceStore } from '../invoices/store';
 import type { Merchant } from '../merchants/merchant';
 import type { OrderDeps } from '../orders/deps';
 import type { Runtime } from '../platform/runtime';
+import type { Table } from '../platform/table';
 
 /** Who is acting. */
 export interface Actor {
@@ -15,6 +16,7 @@ export interface Actor {
 export interface DeploymentContext extends OrderDeps, BuyerStore, InvoiceStore {
   runtime: Runtime;
   actor: Actor;
+  adminTable: Table;
 }
 
 /** For work on one merchant. */

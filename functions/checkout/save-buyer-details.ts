@@ -57,7 +57,10 @@ async function findTarget(context: CheckoutContext, buyerRef?: string, checkoutI
   // Someone else may have filled the ref in another checkout, and it must be voided there.
   if (named && isCheckoutOpen(named, clock.now()) && !usable?.details)
     return { checkout: named, given: usable };
-  if (buyerRef === undefined) return { checkout: await openOrNew(context, await findCheckout(context, merchant.merchantKey, undefined)) };
+  if (buyerRef === undefined)
+    return {
+      checkout: await openOrNew(context, await findCheckout(context, merchant.merchantKey, undefined)),
+    };
   if (!given) throw refUnusable();
   return { checkout: await checkoutOfRef(context, given), given };
 }

@@ -12,6 +12,7 @@ export function createDeploymentContext(runtime: Runtime, actor: Actor): Deploym
     ...openInvoiceStore(runtime),
     runtime,
     actor,
+    adminTable: openTable(runtime, 'admin'),
     buyers: openTable(runtime, 'buyers'),
     cipher: createBuyerCipher(runtime),
     log: createLog(runtime),

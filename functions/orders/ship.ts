@@ -63,7 +63,8 @@ function hasLines(shipment: Shipment, { lines }: ShipmentRequest): boolean {
 
 function linesToShip(order: Order, { lines }: ShipmentRequest): Shipment['lines'] {
   const { invoiceNumber, paidAt } = order;
-  if (paidAt === undefined) throw new InputError(`Order ${invoiceNumber} is not paid, so it cannot be shipped.`);
+  if (paidAt === undefined)
+    throw new InputError(`Order ${invoiceNumber} is not paid, so it cannot be shipped.`);
   if (isBeingRefundedInFull(order))
     throw new InputError(`Order ${invoiceNumber} is refunded in full, so it cannot be shipped.`);
   const left = unshippedLines(order);
@@ -92,7 +93,10 @@ export function withShipment(order: Order, request: ShipmentRequest, now: number
   }
   if (!hasLines(known, request))
     throw new InputError(`This parcel is already recorded as shipment ${index + 1}, with other items.`);
-  if (trackingKey(known) !== trackingKey(request) || (trackingUrl && request.corrects && trackingUrl !== known.trackingUrl))
+  if (
+    trackingKey(known) !== trackingKey(request) ||
+    (trackingUrl && request.corrects && trackingUrl !== known.trackingUrl)
+  )
     return withAnnounced(order, index, { ...known, ...tracking }, now);
   if (deliveredAt === known.deliveredAt) return undefined;
   return { ...order, shipments: shipments.with(index, { ...known, deliveredAt }) };

@@ -23,6 +23,7 @@ export type Setting =
   | 'ORDERS_TABLE'
   | 'BUYERS_TABLE'
   | 'INVOICES_TABLE'
+  | 'ADMIN_TABLE'
   | 'ORDER_QUEUE_URL'
   | 'CATALOG_QUEUE_URL';
 
@@ -70,7 +71,7 @@ export const ORDERS_BY_PAYMENT_INDEX: IndexSpec = {
   sortKey: { name: 'paidAt', type: 'N' },
 };
 
-export type TableName = 'merchants' | 'products' | 'orders' | 'buyers' | 'invoices';
+export type TableName = 'merchants' | 'products' | 'orders' | 'buyers' | 'invoices' | 'admin';
 
 /** A merchant's items have a `pk` that starts with `<merchantKey>#`. */
 export const TABLES: Record<TableName, TableSpec> = {
@@ -99,6 +100,14 @@ export const TABLES: Record<TableName, TableSpec> = {
   },
   invoices: {
     setting: 'INVOICES_TABLE',
+    partitionKey: pk,
+    sortKey: { name: 'sk', type: 'S' },
+    indexes: [],
+    ttlAttribute: 'ttl',
+    backedUp: true,
+  },
+  admin: {
+    setting: 'ADMIN_TABLE',
     partitionKey: pk,
     sortKey: { name: 'sk', type: 'S' },
     indexes: [],

@@ -106,6 +106,7 @@ test('the stores keep their logical ids, since a new id would replace one with a
     'StorageordersA9BECE14',
     'StoragebuyersF4C96207',
     'Storageinvoices82F5F7C2',
+    'Storageadmin8CA1E7F5',
     'Storagecatalog6831EC4E',
     'StoragebuyerKey82B5923C',
     'GatewayApi4EDF2151',

@@ -14,11 +14,19 @@ async function paid(file) {
   const shop = await newShopper(stack, file);
   const order = await shop.paidOrder({ items: ITEMS });
   async function run(command, ...args) {
-    const result = await stack.cli(['orders', command, order.invoiceNumber, '--merchant', shop.merchantKey, ...args]);
+    const result = await stack.cli([
+      'orders',
+      command,
+      order.invoiceNumber,
+      '--merchant',
+      shop.merchantKey,
+      ...args,
+    ]);
     await stack.idle();
     return result;
   }
-  const ship = (carrier, tracking, ...args) => run('ship', '--carrier', carrier, '--tracking', tracking, ...args);
+  const ship = (carrier, tracking, ...args) =>
+    run('ship', '--carrier', carrier, '--tracking', tracking, ...args);
   const look = () => shop.ask('getOrder', { invoiceNumber: order.invoiceNumber });
   return { shop, order, run, ship, look };
 }
@@ -41,7 +49,11 @@ test('a shipment is recorded once, however it is spelt, and the buyer and the me
   };
   expect(await look()).toMatchObject({ status: 'paid', fulfillmentStatus: 'shipped', shipments: [shipment] });
   expect(shop.heard(order)).toEqual(['order.paid', 'order.shipped']);
-  expect(stack.events(shop.merchantKey).at(-1).data).toMatchObject({ shipment: 1, sequence: 2, shipments: [shipment] });
+  expect(stack.events(shop.merchantKey).at(-1).data).toMatchObject({
+    shipment: 1,
+    sequence: 2,
+    shipments: [shipment],
+  });
   const { content } = await shop.client.call('getOrder', { invoiceNumber: order.invoiceNumber });
   expect(content[0].text).toContain(shipment.trackingUrl);
 
@@ -76,7 +88,9 @@ test('a mistyped tracking number is corrected, and announced again', async () =>
   expect((await ship('Ekart', 'FMPC2', '--correct', '2')).stderr).toContain('no shipment 2');
   await ship('Ekart', 'FMPC2', '--correct', '1');
   await ship('Ekart', 'FMPC2', '--correct', '1');
-  expect((await look()).shipments).toMatchObject([{ trackingUrl: 'https://ekartlogistics.com/shipmenttrack/FMPC2' }]);
+  expect((await look()).shipments).toMatchObject([
+    { trackingUrl: 'https://ekartlogistics.com/shipmenttrack/FMPC2' },
+  ]);
   expect(shop.heard(order)).toEqual(['order.paid', 'order.shipped', 'order.shipped']);
 });
 

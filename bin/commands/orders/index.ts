@@ -113,14 +113,14 @@ const invoice = merchantSubcommand('invoice', "Save an order's tax invoice, or a
     (await import('./invoice')).runInvoice(order, options),
   );
 
-const redeliver = merchantSubcommand(
-  'redeliver',
-  "Send an order's events again, under the same ids.",
-)
+const redeliver = merchantSubcommand('redeliver', "Send an order's events again, under the same ids.")
   .argument('[order]', 'its invoice number')
   .addOption(new Option('--event <id>', 'only this event of the order').conflicts('undelivered'))
   .addOption(
-    new Option('--to <destination>', 'only this one, even if it has them (default: the webhook, and any that failed)').choices(['webhook', 'store', 'email']),
+    new Option(
+      '--to <destination>',
+      'only this one, even if it has them (default: the webhook, and any that failed)',
+    ).choices(['webhook', 'store', 'email']),
   )
   .option('--undelivered', 'in place of one order: every event that a destination has not accepted')
   .action(async (order: string | undefined, options: RedeliverOptions) =>

@@ -16,13 +16,24 @@ export interface ShipOptions extends AdminOptions {
 
 export async function runShip(id: string, options: ShipOptions): Promise<void> {
   const context = await openAdmin(options);
-  const { carrier, tracking: trackingNumber, trackingUrl, line: lines, delivered, correct: corrects } = options;
+  const {
+    carrier,
+    tracking: trackingNumber,
+    trackingUrl,
+    line: lines,
+    delivered,
+    correct: corrects,
+  } = options;
   const request = { carrier, trackingNumber, trackingUrl, lines, delivered, corrects };
   const { order, shipment, repeat } = await shipOrder(context, id, request);
   const { invoiceNumber } = order;
   const status = fulfillmentStatus(order);
-  print(options, { invoiceNumber, fulfillmentStatus: status, shipments: shipmentData(order), shipment, repeat }, [
-    `Order ${invoiceNumber} is ${FULFILLMENT_WORDS[status]}.${repeat ? ' This shipment was already recorded.' : ''}`,
-    ...columns(shipmentRows(context.merchant, order)),
-  ]);
+  print(
+    options,
+    { invoiceNumber, fulfillmentStatus: status, shipments: shipmentData(order), shipment, repeat },
+    [
+      `Order ${invoiceNumber} is ${FULFILLMENT_WORDS[status]}.${repeat ? ' This shipment was already recorded.' : ''}`,
+      ...columns(shipmentRows(context.merchant, order)),
+    ],
+  );
 }

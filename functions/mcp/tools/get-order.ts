@@ -2,7 +2,14 @@ import * as z from 'zod';
 import { checkOrder } from '../../checkout/payment-status';
 import { payUrl } from '../../merchants/urls';
 import { linkStatus } from '../../orders/order';
-import { FULFILLMENT_STATUSES, type FulfillmentStatus, fulfillmentStatus, type ShipmentData, shipmentData, shipmentDataSchema } from '../../orders/shipments';
+import {
+  FULFILLMENT_STATUSES,
+  type FulfillmentStatus,
+  fulfillmentStatus,
+  type ShipmentData,
+  shipmentData,
+  shipmentDataSchema,
+} from '../../orders/shipments';
 import { isoTime } from '../../platform/clock';
 import { formatMoney } from '../../platform/money';
 import { billSchema } from '../../pricing/bill';
