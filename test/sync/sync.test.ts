@@ -175,9 +175,9 @@ describe('a snapshot', () => {
   });
 
   test('is read again when a setting changes what it means', async () => {
-    const merchant = await stack.addMerchant({}, { feed: 'id,name,price,offer\na,A,10,8\n' });
+    const merchant = await stack.addMerchant({}, { feed: 'id,name,price,cost\na,A,10,8\n' });
     expect((await syncNow(stack.runtime, merchant)).scope).toBe('unchanged');
-    const source = { kind: 'feed', channel: 'push', mapping: { price: 'offer' } } as const;
+    const source = { kind: 'feed', channel: 'push', mapping: { price: 'cost' } } as const;
     await stack.addMerchant({ merchantKey: merchant.merchantKey, catalog: { source } });
     await syncNow(stack.runtime, merchant);
     expect(await storedPrices(stack, merchant)).toEqual({ a: 8 });

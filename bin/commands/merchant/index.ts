@@ -144,3 +144,24 @@ subcommand(
   .action(async (key: string, options: MerchantOptions) =>
     (await import('./remove')).runRemove(key, options),
   );
+
+const keys = merchantCommand.command('keys').description("Make, list and revoke a merchant's API keys.");
+const keysSubcommand = (usage: string, description: string): Command =>
+  withTargetOptions(keys.command(usage).description(description).option('--json', 'print JSON'));
+
+keysSubcommand('add <merchant>', 'Make a key for the merchant API, and show it once.')
+  .alias('create')
+  .option('--name <name>', 'what uses it, for the audit trail', 'API key')
+  .action(async (merchant: string, options: MerchantOptions & { name: string }) =>
+    (await import('./keys')).runAddKey(merchant, options),
+  );
+
+keysSubcommand('list <merchant>', 'List the keys by id and name.').action(
+  async (merchant: string, options: MerchantOptions) =>
+    (await import('./keys')).runListKeys(merchant, options),
+);
+
+keysSubcommand('revoke <merchant> <id>', 'End a key at once, by its id or name.').action(
+  async (merchant: string, id: string, options: MerchantOptions) =>
+    (await import('./keys')).runRevokeKey(merchant, id, options),
+);
