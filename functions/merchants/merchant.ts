@@ -4,6 +4,7 @@ import { isCurrency } from '../platform/money';
 import { catalogConfigSchema } from './config/catalog';
 import { fulfillmentSchema } from './config/fulfillment';
 import { gstSchema } from './config/gst';
+import { orderStoreOf } from './config/order-store';
 import { minorUnits, ratePercent, text } from './config/shared-fields';
 import { MERCHANT_KEY_PATTERN } from './merchant-key';
 
@@ -94,6 +95,10 @@ const merchantFileSchema = z.strictObject({
   handoff: z
     .strictObject({
       webhookUrl: webUrl.optional().describe('Leave out to collect orders with `chatshop orders export`.'),
+      store: z
+        .boolean()
+        .optional()
+        .describe('Creates each paid order in the Shopify or WooCommerce store that the catalog comes from.'),
       retentionDays: z
         .int()
         .min(4)
@@ -120,6 +125,10 @@ export function parseMerchant(file: unknown): Merchant {
     .refine(({ gst, currency }) => !gst || currency === 'inr', {
       path: ['gst'],
       error: 'GST needs the currency INR',
+    })
+    .refine((merchant) => !merchant.handoff.store || orderStoreOf(merchant), {
+      path: ['handoff', 'store'],
+      error: 'This needs a catalog.source of the kind "api", with the platform "shopify" or "woocommerce"',
     })
     .safeParse(file);
   if (!result.success)

@@ -1,0 +1,14 @@
+import type { PlatformConfig } from './api-source';
+import type { CatalogConfig } from './catalog';
+
+export type OrderStoreConfig = PlatformConfig<'shopify' | 'woocommerce'>;
+
+/** The store that the merchant's paid orders are created in, if there is one. */
+export function orderStoreOf(merchant: {
+  catalog: CatalogConfig;
+  handoff: { store?: boolean };
+}): OrderStoreConfig | undefined {
+  const { source } = merchant.catalog;
+  if (!merchant.handoff.store || source.kind !== 'api') return undefined;
+  return source.platform === 'shopify' || source.platform === 'woocommerce' ? source : undefined;
+}
