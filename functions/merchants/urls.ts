@@ -18,6 +18,13 @@ export function payUrl(merchant: Merchant, publicUrl: string, invoiceNumber: str
   return `${merchantOrigin(merchant, publicUrl)}/pay/${merchant.merchantKey}/${invoiceNumber}`;
 }
 
+export const checkoutPath = (merchantKey: string, checkoutId: string): string =>
+  `/checkout/${merchantKey}/${checkoutId}`;
+
+export function checkoutUrl(merchant: Merchant, publicUrl: string, checkoutId: string): string {
+  return merchantOrigin(merchant, publicUrl) + checkoutPath(merchant.merchantKey, checkoutId);
+}
+
 export function returnUrl(
   merchant: Merchant,
   publicUrl: string,
