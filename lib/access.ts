@@ -22,6 +22,7 @@ const NETWORK_ACTIONS = [
 const WILDCARD_REASONS: Partial<Record<string, string>> = {
   secretsmanager: 'Merchants are added without a deployment, so their secrets are granted by prefix.',
   s3: 'Object keys are made at run time, so they are granted by prefix.',
+  ses: "In SES's sandbox the recipient's identity is checked too, so the From address is limited instead.",
   sts: "The stage's config names merchants' roles by pattern, and each of those must trust this one.",
   ec2: "Lambda requires every resource in order to join a VPC, and the function's code is denied those actions.",
 };
@@ -39,6 +40,12 @@ export function arnsOf(stack: Stack, stage: Stage, storage: Storage, queues: Que
     buyerKey: storage.buyerKey.keyArn,
     secretPrefix: named('secretsmanager', 'secret', secretPrefix(stage)),
     catalogRoles: stage.catalogRoleArns,
+    email: {
+      from: stage.email?.from ?? '',
+      resources: (stage.email ? ['identity/*', `configuration-set/${stageName(stage)}`] : []).map(
+        (resource) => stack.formatArn({ service: 'ses', resource }),
+      ),
+    },
   };
 }
 

@@ -29,6 +29,8 @@ export type Grant =
   | { secrets: SecretKind; actions: SecretAction[] }
   /** One KMS key serves both, under different encryption contexts. */
   | { key: 'buyers' | 'invoices'; actions: ('GenerateDataKey' | 'Decrypt')[] }
+  /** From the stage's sender, if it has one. SES may authorize an email with an attachment as a raw one. */
+  | { email: 'sender'; actions: ['SendEmail', 'SendRawEmail'] }
   | { function: FunctionName; actions: ['InvokeFunction'] }
   /** The stage's `catalogRoleArns`. */
   | { roles: 'catalog'; actions: ['AssumeRole'] };
@@ -46,6 +48,12 @@ const ORDER_CHECKS: Grant[] = [
 
 const UPDATE_STOCK: Grant = { table: 'products', actions: ['UpdateItem'], keys: '*#stock#*' };
 const UPDATE_CODE_USES: Grant = { table: 'orders', actions: ['UpdateItem'], keys: '*#discount#*' };
+
+const SEND_MAIL: Grant[] = [
+  { email: 'sender', actions: ['SendEmail', 'SendRawEmail'] },
+  { table: 'admin', actions: ['GetItem', 'PutItem', 'UpdateItem'], keys: '*#mail' },
+  { key: 'buyers', actions: ['GenerateDataKey', 'Decrypt'] },
+];
 
 const RECEIVE_CHANGES: Grant[] = [
   READ_MERCHANTS,
@@ -82,9 +90,10 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
   'order-worker': [
     ...ORDER_CHECKS,
     { table: 'buyers', actions: ['GetItem', 'PutItem', 'DeleteItem'] },
-    { key: 'buyers', actions: ['Decrypt'] },
-    { table: 'invoices', actions: ['GetItem', 'PutItem', 'UpdateItem'] },
-    { key: 'invoices', actions: ['GenerateDataKey'] },
+    { table: 'buyers', actions: ['UpdateItem'], keys: '*#mailbox#*' },
+    ...SEND_MAIL,
+    { table: 'invoices', actions: ['GetItem', 'Query', 'PutItem', 'UpdateItem'] },
+    { key: 'invoices', actions: ['GenerateDataKey', 'Decrypt'] },
     { table: 'products', actions: ['BatchGetItem'] },
     UPDATE_STOCK,
     UPDATE_CODE_USES,

@@ -45,6 +45,8 @@ export function settingsOf(
     PAYU_ENDPOINTS: JSON.stringify(endpoints),
     QUOTAS: JSON.stringify({ ...DEFAULT_QUOTAS, ...stage.quotas }),
     SECRET_PREFIX: secretPrefix(stage),
+    MAIL_FROM: stage.email?.from ?? '',
+    MAIL_CONFIGURATION_SET: stageName(stage),
     WIDGET_FILE: `/var/task/${WIDGET_FILE}`,
     CATALOG_LOOKUP_FUNCTION: stageName(stage, 'catalog-lookup'),
     BUYER_KEY_ID: buyerKey.keyArn,

@@ -55,6 +55,9 @@ const fieldsSchema = z.strictObject({
   region: regionSchema.default('ap-south-1'),
   retainData: z.boolean().default(true),
   alarmEmails: z.array(z.email()).max(10).default([]),
+  email: z
+    .strictObject({ from: z.email().toLowerCase(), createIdentity: z.boolean().default(true) })
+    .optional(),
   logRetentionDays: z.literal(RETENTION_DAYS).default(RetentionDays.THREE_MONTHS),
   throttle: z
     .strictObject({

@@ -20,6 +20,8 @@ export interface Arns {
   /** What every secret's ARN starts with. */
   secretPrefix: string;
   catalogRoles: string[];
+  /** With no sender, there are no resources. */
+  email: { from: string; resources: string[] };
 }
 
 const CONTEXT_KEYS = { buyers: ['merchantKey', 'buyerRef'], invoices: ['merchantKey', 'invoiceNumber'] };
@@ -55,6 +57,8 @@ function toStatement(grant: Grant, arns: Arns): Statement {
   // The wildcard stands for the merchant's key and for the random suffix that ends a secret's ARN.
   if ('secrets' in grant) return allow('secretsmanager', `${arns.secretPrefix}/${grant.secrets}/*`);
   if ('key' in grant) return allow('kms', arns.buyerKey, hasContext(CONTEXT_KEYS[grant.key]));
+  if ('email' in grant)
+    return allow('ses', arns.email.resources, { StringLike: { 'ses:FromAddress': arns.email.from } });
   if ('function' in grant) return allow('lambda', arns.function(grant.function));
   return allow('sts', arns.catalogRoles, { StringLike: { 'sts:ExternalId': 'chatshop-*' } });
 }

@@ -2,6 +2,7 @@ import { allMerchants } from '../functions/merchants/store';
 import { collect } from '../functions/platform/collections';
 import type { Runtime } from '../functions/platform/runtime';
 import { openTable } from '../functions/platform/table';
+import type { Ses } from './aws/ses';
 import { servePicture } from './demo/pictures/serve';
 import { serveDemoPage } from './demo-page/serve';
 import { hasOwnHost, hasOwnOrigin, readBody, sendJson, sendWebResponse, toWebRequest } from './http';
@@ -13,10 +14,11 @@ interface Parts {
   gateway: Gateway;
   payu: PayuSimulator;
   endpoint: MerchantEndpoint;
+  ses: Ses;
   operator: Runtime;
 }
 
-async function serveLocal(request: Request, { endpoint, operator }: Parts): Promise<Response> {
+async function serveLocal(request: Request, { endpoint, ses, operator }: Parts): Promise<Response> {
   const { pathname, searchParams } = new URL(request.url);
   const merchantKey = searchParams.get('merchantKey');
   const keyMissing = (): Response => Response.json({ message: 'Add ?merchantKey=<key>.' }, { status: 400 });
@@ -26,6 +28,8 @@ async function serveLocal(request: Request, { endpoint, operator }: Parts): Prom
       return Response.json({ env: operator.env, aws: operator.aws });
     case 'GET /local/events':
       return merchantKey ? Response.json(endpoint.events(merchantKey)) : keyMissing();
+    case 'GET /local/emails':
+      return merchantKey ? Response.json(ses.emails(merchantKey)) : keyMissing();
     case `POST ${WEBHOOK_PATH}`:
       return merchantKey ? endpoint.receive(request, merchantKey) : keyMissing();
     default:

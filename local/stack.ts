@@ -153,7 +153,7 @@ async function assemble(options: StackOptions, onStop: OnStop): Promise<Omit<Sta
   });
   const endpoint = createMerchantEndpoint(own, dataDir);
   const gateway = createGateway(functions, clock);
-  const router = createRouter({ gateway, payu, endpoint, operator });
+  const router = createRouter({ gateway, payu, endpoint, ses: aws.ses, operator });
   main.serve(router);
   payuPort.serve(router);
   tunnelPort?.serve(gateway);

@@ -14,6 +14,9 @@ export type Setting =
   | 'QUOTAS'
   /** Secret names are `<prefix>/payments/<merchantKey>` and `<prefix>/catalog/<merchantKey>`. */
   | 'SECRET_PREFIX'
+  /** The address that emails come from. Empty in a stage that sends none. */
+  | 'MAIL_FROM'
+  | 'MAIL_CONFIGURATION_SET'
   | 'WIDGET_FILE'
   | 'CATALOG_LOOKUP_FUNCTION'
   | 'BUYER_KEY_ID'
@@ -174,6 +177,7 @@ const ORDER_CHECKS: Setting[] = [
   'QUOTAS',
 ];
 const BUYER_DETAILS: Setting[] = ['BUYERS_TABLE', 'BUYER_KEY_ID'];
+const MAIL: Setting[] = ['MAIL_FROM', 'MAIL_CONFIGURATION_SET', 'ADMIN_TABLE', 'BUYER_KEY_ID'];
 const CATALOG: Setting[] = ['PRODUCTS_TABLE', 'CATALOG_BUCKET'];
 
 export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
@@ -235,6 +239,8 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
       ...COMMON,
       ...ORDER_CHECKS,
       ...BUYER_DETAILS,
+      ...MAIL,
+      'PUBLIC_URL',
       'INVOICES_TABLE',
       'PRODUCTS_TABLE',
       'ALLOWED_PRIVATE_HOSTS',

@@ -13,6 +13,7 @@ import { BUCKET, namesOf, queueUrl, resourceName, STAGE } from './names';
 import { AwsError, type JsonService, REGION } from './protocol';
 import { s3Action, createS3 } from './s3';
 import { createSecretsManager } from './secrets-manager';
+import { answerSes, CONFIGURATION_SET, createSes, MAIL_FROM, SEND_EMAIL_PATH, type Ses } from './ses';
 import { createSqs, type Sqs } from './sqs';
 import { assumeRoleReply } from './sts';
 import { createMissingTables } from './tables';
@@ -23,7 +24,7 @@ const WRITES = /^(PutItem|UpdateItem|BatchWriteItem)$/;
 export interface AwsCall {
   /** The access key id: a function's name, `operator`, `local` for the stack itself, or an assumed role's name. */
   caller: string;
-  /** As IAM names it: `dynamodb`, `s3`, `sqs`, `kms`, `secretsmanager`, `lambda` or `sts`. */
+  /** As IAM names it: `dynamodb`, `s3`, `sqs`, `kms`, `secretsmanager`, `ses`, `lambda` or `sts`. */
   service: string;
   action: string;
   /** For S3, `/<bucket>/<key>`. */
@@ -44,6 +45,7 @@ export interface LocalAws {
   /** The settings that name a table, queue, bucket, key or secret. */
   settings: Partial<Record<Setting, string>>;
   sqs: Sqs;
+  ses: Ses;
   clientOptions(caller: string): AwsClientOptions;
   /** The observer is called after each call has been answered. */
   observe(observer: (call: AwsCall) => void): void;
@@ -92,6 +94,7 @@ export async function startAws({ clock = systemClock, dataDir, invoke }: AwsOpti
   const endpoint = await listen(server, 0);
   const s3 = createS3(endpoint, dataDir);
   const sqs = createSqs(clock, endpoint);
+  const ses = createSes(dataDir);
   const jsonServices: Partial<Record<string, JsonService>> = {
     sqs: sqs.actions,
     kms: createKms(dataDir),
@@ -130,6 +133,10 @@ export async function startAws({ clock = systemClock, dataDir, invoke }: AwsOpti
       return answerInvoke(response, invoke?.(FunctionName, input));
     }
     call.parameters = { ...(input as object) };
+    if (service === 'ses' && url === SEND_EMAIL_PATH) {
+      call.action = 'SendEmail';
+      return answerSes(response, ses, call.parameters as never);
+    }
     if (service !== 'dynamodb') return answerJson(response, jsonServices[service], call);
     // A replay, since the body is already read, and since dynalite throws if a real request is cut off.
     const replay = Object.assign(new EventEmitter(), { method, url, headers });
@@ -155,12 +162,15 @@ export async function startAws({ clock = systemClock, dataDir, invoke }: AwsOpti
       SECRET_PREFIX: `chatshop/${STAGE}`,
       BUYER_KEY_ID: KEY_ARN,
       CATALOG_BUCKET: BUCKET,
+      MAIL_FROM,
+      MAIL_CONFIGURATION_SET: CONFIGURATION_SET,
       ...Object.fromEntries(namesOf(TABLES).map((name) => [TABLES[name].setting, resourceName(name)])),
       ...Object.fromEntries(
         namesOf(QUEUES).map((name) => [QUEUES[name].setting, queueUrl(endpoint, resourceName(name))]),
       ),
     },
     sqs,
+    ses,
     clientOptions,
     observe: (observer) => void observers.push(observer),
     stop: async () => void (await Promise.all([close(server), s3.stop()])),

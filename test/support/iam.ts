@@ -50,6 +50,11 @@ const TARGETS = {
   lambda: ({ parameters: { FunctionName: name } }) => ({
     resource: name.startsWith('arn:') ? name : arn('lambda', `function:${name}`),
   }),
+  ses: ({ parameters: { FromEmailAddress: from, ConfigurationSetName: set } }) =>
+    [`identity/${/@([^@]+)>$/.exec(from)[1]}`, `configuration-set/${set}`].map((resource) => ({
+      resource: arn('ses', resource),
+      context: { 'ses:FromAddress': /<([^<]+)>$/.exec(from)[1] },
+    })),
   sts: ({ parameters }) => ({
     resource: parameters.RoleArn,
     context: { 'sts:ExternalId': parameters.ExternalId },
@@ -115,6 +120,10 @@ export function localArns(env: Runtime['env']): Arns {
     buyerKey: env.BUYER_KEY_ID,
     secretPrefix: arn('secretsmanager', `secret:${env.SECRET_PREFIX}`),
     catalogRoles: ['arn:aws:iam::*:role/*'],
+    email: {
+      from: env.MAIL_FROM,
+      resources: [arn('ses', 'identity/*'), arn('ses', `configuration-set/${env.MAIL_CONFIGURATION_SET}`)],
+    },
   };
 }
 

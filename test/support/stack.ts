@@ -157,6 +157,7 @@ export async function startTestStack({
     stop,
     idle: stack.queues.idle,
     events: stack.endpoint.events,
+    emails: stack.aws.ses.emails,
     cli: (args: string[], cliOptions?: CliOptions) => runCli(args, { stack, ...cliOptions }),
   };
 }
