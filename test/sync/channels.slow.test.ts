@@ -135,6 +135,16 @@ test.each(['sftp', 'ftp'])('an upload that stalls on %s sells nothing wrongly', 
   expect(await shop.prices()).toEqual({ a: 100, b: 1299, c: 50 });
 });
 
+test('a new product is not sold at a stub when an export dies inside its price', async () => {
+  const [source, secrets, put] = CHANNELS.s3();
+  const shop = await addFeedShop(stack, { ...source, path: 'died.csv' }, secrets);
+  await put('died.csv', csv({ a: 100 }));
+  await shop.sync();
+  await put('died.csv', csv({ a: 100, b: 1299 }).slice(0, -2));
+  expect((await shop.sync()).skipped).toMatchObject([{ id: 'b', reason: expect.stringMatching(/stopped/) }]);
+  expect(await shop.prices()).toEqual({ a: 100 });
+});
+
 test('a snapshot goes back to an older file only when an operator asks', async () => {
   await putFile('gap/monday.csv', csv({ a: 1 }));
   await putFile('gap/tuesday.csv', csv({ a: 2, b: 2 }));

@@ -5,7 +5,7 @@ import type { RemoteFile } from './channel';
 export interface Synced {
   modifiedAt: number;
   files: Pick<RemoteFile, 'name' | 'version'>[];
-  /** Whether the last file had no final line break. Kept for SFTP and FTP only. */
+  /** Whether the last file had no final line break. Not kept for pushed files, which people edit by hand. */
   endedInMidLine?: boolean;
 }
 

@@ -15,7 +15,7 @@ import { readFeedFile } from '../../formats/read-feed';
 import type { ReadRequest, Source, SourceContext, SourceEvent } from '../source';
 import type { Channel, RemoteFile } from './channel';
 import { afterReading, filesToRead, type Synced } from './choose-files';
-import { checkEnding, waitIfJustWritten } from './uploads';
+import { endsInMidLine, refuseIfStopped, waitIfJustWritten } from './uploads';
 
 async function openChannel(config: FeedConfig, context: SourceContext): Promise<Channel> {
   switch (config.channel) {
@@ -86,8 +86,10 @@ async function* readFeed(
       try {
         if (showsUploads) await waitIfJustWritten(file, clock);
         await fetching(config, signal, download(file, path));
-        if (showsUploads) endedInMidLine = await checkEnding(path, synced);
-        const mayBeCut = showsUploads && !synced?.endedInMidLine;
+        if (config.channel !== 'push') endedInMidLine = await endsInMidLine(path);
+        if (showsUploads && endedInMidLine) refuseIfStopped(synced);
+        // On any channel, an exporter that dies leaves a file that is served whole.
+        const mayBeCut = showsUploads ? !synced?.endedInMidLine : synced?.endedInMidLine === false;
         const reports: ColumnReport[] = [];
         yield* readFeedFile(path, config, { currency, timeZone, tax, now: clock.now(), mayBeCut }, (report) =>
           reports.push(report),

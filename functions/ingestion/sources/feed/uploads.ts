@@ -13,7 +13,7 @@ export async function waitIfJustWritten({ modifiedAt = 0 }: RemoteFile, clock: C
 }
 
 /** True for a text table with no final line break. The other formats show for themselves whether they are whole. */
-async function endsInMidLine(path: string): Promise<boolean> {
+export async function endsInMidLine(path: string): Promise<boolean> {
   const file = await open(path);
   try {
     const { size } = await file.stat();
@@ -29,11 +29,9 @@ async function endsInMidLine(path: string): Promise<boolean> {
 }
 
 /** An exporter ends its files the same way each time, so the last file shows whether this one should have a line break. */
-export async function checkEnding(path: string, synced?: Synced): Promise<boolean> {
-  const isMidLine = await endsInMidLine(path);
-  if (isMidLine && synced?.endedInMidLine === false)
+export function refuseIfStopped(synced?: Synced): void {
+  if (synced?.endedInMidLine === false)
     throw new InputError(
       'The upload seems to have stopped: the file ends in the middle of a line, and the last one did not. Upload it again, ending with a line break.',
     );
-  return isMidLine;
 }
