@@ -8,7 +8,7 @@ import { Construct } from 'constructs';
 import { FUNCTIONS } from '../functions/platform/topology';
 import type { Functions } from './functions';
 import { entriesOf, stageName } from './names';
-import type { Stage } from './stage-config';
+import { domainsOf, type Stage } from './stage-config';
 
 /** Logs the route's pattern, since the path can hold an invoice number. No query, body or IP address is logged. */
 const ACCESS_LOG_FIELDS = {
@@ -24,7 +24,7 @@ const ACCESS_LOG_FIELDS = {
 
 function mapDomains(scope: Construct, stage: Stage, api: gateway.HttpApi, live: gateway.HttpStage): void {
   let previous: gateway.DomainName | undefined;
-  for (const { hostname, certificateArn } of [stage.domain ?? [], stage.merchantDomains].flat()) {
+  for (const { hostname, certificateArn } of domainsOf(stage)) {
     const site = new Construct(scope, hostname);
     const domainName = new gateway.DomainName(site, 'Name', {
       domainName: hostname,

@@ -38,6 +38,7 @@ export function settingsOf(
   return {
     STAGE: stage.name,
     PUBLIC_URL: publicUrl,
+    SHOP_DOMAIN: stage.shopDomain?.hostname ?? '',
     ALLOWED_ORIGINS: stage.allowedOrigins.join(','),
     ALLOWED_PRIVATE_HOSTS: stage.allowedPrivateHosts
       .map(({ host, merchants }) => (merchants === '*' ? host : `${host}=${merchants.join('+')}`))

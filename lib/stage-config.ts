@@ -74,6 +74,7 @@ const fieldsSchema = z.strictObject({
     .partial()
     .default({}),
   domain: domainSchema.optional(),
+  shopDomain: domainSchema.optional(),
   merchantDomains: z.array(domainSchema).max(MAX_MERCHANT_HOSTNAMES).default([]),
   vpc: vpcSchema.optional(),
   changeStreams: changeStreamsSchema,
@@ -93,15 +94,28 @@ const fieldsSchema = z.strictObject({
     .default(['arn:aws:iam::*:role/chatshop-catalog-*']),
 });
 
-const stageConfigSchema = fieldsSchema.superRefine(({ region, domain, merchantDomains }, context) => {
+/** Every name that API Gateway serves. A name given in full wins over the wildcard. */
+export function domainsOf({
+  domain,
+  shopDomain,
+  merchantDomains,
+}: z.output<typeof fieldsSchema>): z.output<typeof domainSchema>[] {
+  const wildcard = shopDomain && { ...shopDomain, hostname: `*.${shopDomain.hostname}` };
+  return [domain ?? [], merchantDomains, wildcard ?? []].flat();
+}
+
+const stageConfigSchema = fieldsSchema.superRefine((stage, context) => {
+  const { region, shopDomain, allowedOrigins } = stage;
   const seen = new Set<string>();
-  for (const { hostname, certificateArn } of [domain ?? [], merchantDomains].flat()) {
+  for (const { hostname, certificateArn } of domainsOf(stage)) {
     if (seen.has(hostname)) context.addIssue(`${hostname} is listed twice.`);
     if (certificateArn.split(':')[3] !== region) {
       context.addIssue(`The certificate for ${hostname} must be in the stage's region, ${region}.`);
     }
     seen.add(hostname);
   }
+  const shop = shopDomain && allowedOrigins.find((origin) => origin.endsWith(`.${shopDomain.hostname}`));
+  if (shop) context.addIssue(`${shop} is under shopDomain, so it cannot be in allowedOrigins.`);
 });
 
 /** A stage's JSON file, as written. */

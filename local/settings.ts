@@ -39,6 +39,7 @@ export function stageSettings({
   const ownOrigins = LOOPBACK_HOSTS.map((host) => url.replace(LOOPBACK, host));
   return {
     PUBLIC_URL: publicUrl,
+    SHOP_DOMAIN: '',
     ALLOWED_ORIGINS: [...new Set([publicUrl, ...ownOrigins, ...CHAT_HOSTS])].join(','),
     ALLOWED_PRIVATE_HOSTS: LOOPBACK_HOSTS.join(','),
     PAYU_ENDPOINTS: JSON.stringify(endpoints),

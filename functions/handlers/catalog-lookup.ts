@@ -12,7 +12,7 @@ export function createHandler(runtime: Runtime): Handler<LookupRequest, LookupAn
   const services = {
     clock,
     aws,
-    merchants: createMerchants(openTable(runtime, 'merchants'), clock),
+    merchants: createMerchants(runtime),
     secrets: cachedSecrets(openSecretStore(runtime), 'catalog', clock),
     products: openTable(runtime, 'products'),
   };

@@ -10,7 +10,7 @@ import { beginInvocation, type Handler, onLambda } from './lambda';
 
 export function createHandler(runtime: Runtime): Handler<StreamEvent, void> {
   const { clock } = runtime;
-  const merchants = createMerchants(openTable(runtime, 'merchants'), clock);
+  const merchants = createMerchants(runtime);
   const services = {
     clock,
     products: openTable(runtime, 'products'),

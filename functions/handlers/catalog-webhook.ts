@@ -11,7 +11,7 @@ export function createHandler(runtime: Runtime): HttpHandler {
   const { clock } = runtime;
   const services = {
     clock,
-    merchants: createMerchants(openTable(runtime, 'merchants'), clock),
+    merchants: createMerchants(runtime),
     secrets: cachedSecrets(openSecretStore(runtime), 'catalog', clock),
     products: openTable(runtime, 'products'),
     queue: openQueue<CatalogJob>(runtime, 'catalog'),

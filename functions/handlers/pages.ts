@@ -10,7 +10,7 @@ export function createHandler(runtime: Runtime): HttpHandler {
   const { clock } = runtime;
   const services = {
     clock,
-    merchants: createMerchants(openTable(runtime, 'merchants'), clock),
+    merchants: createMerchants(runtime),
     orders: openTable(runtime, 'orders'),
     jobs: openQueue<OrderJob>(runtime, 'orders'),
     publicUrl: setting(runtime, 'PUBLIC_URL'),

@@ -23,7 +23,7 @@ export function orderServices(runtime: Runtime): OrderServices {
     const { cachedSecrets, openSecretStore } = await import('../merchants/secrets');
     return cachedSecrets(openSecretStore(runtime), 'payments', clock);
   });
-  const merchants = createMerchants(openTable(runtime, 'merchants'), clock);
+  const merchants = createMerchants(runtime);
   return {
     clock,
     merchants,

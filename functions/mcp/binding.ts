@@ -10,7 +10,7 @@ export interface McpConfig {
 }
 
 /**
- * Finds the request's merchant: by its own hostname, or by key on the deployment's. Undefined means that the
+ * Finds the request's merchant: by its host, or by key on the deployment's. Undefined means that the
  * Host or Origin is foreign, as in a DNS rebinding attack.
  */
 export async function bindMerchant(
@@ -21,12 +21,11 @@ export async function bindMerchant(
   const requestHost = host.toLowerCase();
   if (origin !== undefined && ![...origins, `https://${requestHost}`].includes(origin)) return undefined;
 
-  const key = query.get('merchantKey');
   const isShared = origins.some((allowed) => new URL(allowed).host === requestHost);
-  const merchant = await (isShared ? merchants.byKey(key ?? '') : merchants.byHostname(requestHost));
-  if (!merchant && !isShared) return undefined;
+  if (!isShared && !(await merchants.byHostname(requestHost))) return undefined;
 
-  if (!merchant || (key ?? merchant.merchantKey) !== merchant.merchantKey) {
+  const merchant = await merchants.forRequest(host, query.get('merchantKey'));
+  if (!merchant) {
     throw new ShopError(
       'MERCHANT_NOT_FOUND',
       'No shop was found at this connector URL, so please check its merchantKey.',

@@ -1,5 +1,5 @@
 import type { Merchant } from '../merchants/merchant';
-import { connectorUrl } from '../merchants/urls';
+import { sharedConnectorUrl } from '../merchants/urls';
 import { ShopError } from '../platform/errors';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../platform/http';
 import type { Log } from '../platform/log';
@@ -13,18 +13,18 @@ export interface SignIn extends McpConfig {
   log: Log;
 }
 
-/** A merchant with a hostname of its own can still be reached by key on the deployment's. */
-function connectorUrls(merchant: Merchant, publicUrl: string): { own: string; shared: string } {
-  return {
-    own: connectorUrl(merchant, publicUrl),
-    shared: connectorUrl({ ...merchant, hostname: undefined }, publicUrl),
-  };
+/** A merchant answers on each host that it has, and by key on the deployment's. */
+function connectorUrls(merchant: Merchant, publicUrl: string): string[] {
+  const own = [merchant.hostname, merchant.shopHost].flatMap((host) => (host ? `https://${host}/mcp` : []));
+  return [...own, sharedConnectorUrl(merchant, publicUrl)];
 }
 
 /** RFC 9728 has a client refuse metadata that names any URL but the one that it called. */
 function resourceCalled(merchant: Merchant, publicUrl: string, { headers }: HttpRequest): string {
-  const { own, shared } = connectorUrls(merchant, publicUrl);
-  return headers.host?.toLowerCase() === merchant.hostname ? own : shared;
+  const called = `https://${headers.host?.toLowerCase()}/mcp`;
+  return connectorUrls(merchant, publicUrl).includes(called)
+    ? called
+    : sharedConnectorUrl(merchant, publicUrl);
 }
 
 /** Protected-resource metadata, which tells a host where this merchant's buyers sign in. */
@@ -69,7 +69,7 @@ export async function signIn(
   const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
   if (!token) return { refusal: challenge(401, undefined, 'This shop asks its buyers to sign in.') };
 
-  const audience = oauth.audience ?? Object.values(connectorUrls(merchant, publicUrl));
+  const audience = oauth.audience ?? connectorUrls(merchant, publicUrl);
   const verdict = await checkToken(token, { ...oauth, audience, merchantKey: merchant.merchantKey });
   if (verdict.kind === 'invalid') return { refusal: challenge(401, 'invalid_token', verdict.reason) };
   if (verdict.kind === 'no_keys') {

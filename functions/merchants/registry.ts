@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { DeleteCommand, paginateScan, PutCommand } from '@aws-sdk/lib-dynamodb';
 import { InputError } from '../platform/errors';
 import type { Runtime } from '../platform/runtime';
-import { conditionHeld, getItem, openTable, type Table } from '../platform/table';
-import { hostnameItemKey, merchantItemKey, type Registration, toItem } from './store';
+import { conditionHeld, openTable, type Table } from '../platform/table';
+import { hostnameItemKey, hostnameOwner, merchantItemKey, type Registration, toItem } from './store';
 
 function unchangedSince(seen: Registration | undefined): string {
   if (!seen) return 'attribute_not_exists(pk)';
@@ -52,7 +52,7 @@ export async function claimHostname(table: Table, merchantKey: string, hostname:
     ...ownedBy(merchantKey),
   });
   if (await conditionHeld(table.client.send(put))) return;
-  const owner = (await getItem<{ merchantKey: string }>(table, key))?.merchantKey;
+  const owner = await hostnameOwner(table, hostname);
   throw new InputError(`The hostname ${hostname} belongs to ${owner}. Update or remove that merchant first.`);
 }
 

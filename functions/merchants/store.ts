@@ -1,10 +1,12 @@
 import { paginateScan } from '@aws-sdk/lib-dynamodb';
 import { createCache } from '../platform/cache';
-import { type Clock, SECOND } from '../platform/clock';
+import { SECOND } from '../platform/clock';
+import type { Runtime } from '../platform/runtime';
 import { upgradeOnRead } from '../platform/stored-format';
-import { getItem, type Table } from '../platform/table';
+import { getItem, openTable, type Table } from '../platform/table';
 import type { Merchant } from './merchant';
 import { MERCHANT_KEY_PATTERN } from './merchant-key';
+import { keyOfShopHost, shopHostOf } from './shop-host';
 
 /** How long a function may go on using a merchant's old config or secrets. */
 export const CONFIG_CACHE_MS = 20 * SECOND;
@@ -25,7 +27,11 @@ export interface Registration {
 type RegistrationItem = Omit<Registration, 'merchant'> & { merchant?: string };
 
 export function toItem({ merchant, ...rest }: Registration): RegistrationItem & { formatVersion: 2 } {
-  return { ...rest, formatVersion: 2, merchant: merchant && JSON.stringify(merchant) };
+  return {
+    ...rest,
+    formatVersion: 2,
+    merchant: merchant && JSON.stringify({ ...merchant, shopHost: undefined }),
+  };
 }
 
 /** Format 1 stored the default `retentionDays` of 30. It is dropped, so that uncollected orders get the new default. */
@@ -66,27 +72,58 @@ export async function* allMerchants(table: Table): AsyncGenerator<Merchant> {
   }
 }
 
+export async function hostnameOwner(table: Table, hostname: string): Promise<string | undefined> {
+  return (await getItem<{ merchantKey: string }>(table, hostnameItemKey(hostname)))?.merchantKey;
+}
+
+/** Adds its host under the shop domain, unless that is the deployment's or another merchant's own `hostname`. */
+export async function withShopHost(runtime: Runtime, merchant: Merchant): Promise<Merchant> {
+  const { SHOP_DOMAIN, PUBLIC_URL } = runtime.env;
+  const shopHost = shopHostOf(merchant.merchantKey, SHOP_DOMAIN);
+  if (!shopHost || `https://${shopHost}` === PUBLIC_URL) return merchant;
+  const owner = (await hostnameOwner(openTable(runtime, 'merchants'), shopHost)) ?? merchant.merchantKey;
+  return owner === merchant.merchantKey ? { ...merchant, shopHost } : merchant;
+}
+
 export interface Merchants {
   byKey(merchantKey: string): Promise<Merchant | undefined>;
+  /** By its own `hostname`, or by its host under the shop domain. */
   byHostname(hostname: string): Promise<Merchant | undefined>;
+  /** Binds a request: to its host's merchant, which any key that it names must match, or by key on a shared host. */
+  forRequest(host: string | undefined, merchantKey?: string | null): Promise<Merchant | undefined>;
 }
 
 /** The cached view that request handlers read. */
-export function createMerchants(table: Table, clock: Clock): Merchants {
+export function createMerchants(runtime: Runtime): Merchants {
+  const { SHOP_DOMAIN, PUBLIC_URL } = runtime.env;
+  const table = openTable(runtime, 'merchants');
   const cache = createCache<Merchant | undefined>({
-    clock,
+    clock: runtime.clock,
     maxEntries: MAX_CACHED_MERCHANTS,
     lifeMs: () => CONFIG_CACHE_MS,
   });
 
-  async function readByHostname(hostname: string): Promise<Merchant | undefined> {
-    const claim = await getItem<{ merchantKey: string }>(table, hostnameItemKey(hostname));
-    const merchant = claim && (await readMerchant(table, claim.merchantKey));
-    return merchant?.hostname === hostname ? merchant : undefined;
+  async function readByKey(merchantKey: string): Promise<Merchant | undefined> {
+    const merchant = await readMerchant(table, merchantKey);
+    return merchant && withShopHost(runtime, merchant);
   }
 
-  return {
-    byKey: (merchantKey) => cache.get(`key ${merchantKey}`, () => readMerchant(table, merchantKey)),
-    byHostname: (hostname) => cache.get(`host ${hostname}`, () => readByHostname(hostname)),
-  };
+  async function readByHostname(hostname: string): Promise<Merchant | undefined> {
+    const merchantKey = (await hostnameOwner(table, hostname)) ?? keyOfShopHost(hostname, SHOP_DOMAIN);
+    const merchant = await readByKey(merchantKey ?? '');
+    return [merchant?.hostname, merchant?.shopHost].includes(hostname) ? merchant : undefined;
+  }
+
+  const byKey: Merchants['byKey'] = (key) => cache.get(`key ${key}`, () => readByKey(key));
+  const byHostname: Merchants['byHostname'] = (host) => cache.get(`host ${host}`, () => readByHostname(host));
+
+  async function forRequest(hostHeader = '', merchantKey?: string | null): Promise<Merchant | undefined> {
+    const host = hostHeader.toLowerCase();
+    if (PUBLIC_URL?.endsWith(`//${host}`)) return byKey(merchantKey ?? '');
+    const owner = await byHostname(host);
+    if (owner) return (merchantKey ?? owner.merchantKey) === owner.merchantKey ? owner : undefined;
+    return SHOP_DOMAIN && host.endsWith(`.${SHOP_DOMAIN}`) ? undefined : byKey(merchantKey ?? '');
+  }
+
+  return { byKey, byHostname, forRequest };
 }

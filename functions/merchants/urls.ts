@@ -1,13 +1,28 @@
 import type { Merchant } from './merchant';
 
-/** Where this merchant's buyers are sent: its own host if it has one, else the deployment's. */
+export function merchantHost({ hostname, shopHost }: Merchant): string | undefined {
+  return hostname ?? shopHost;
+}
+
+/** Where this merchant's buyers are sent: its host if it has one, else the deployment's. */
 export function merchantOrigin(merchant: Merchant, publicUrl: string): string {
-  return merchant.hostname ? `https://${merchant.hostname}` : publicUrl;
+  const host = merchantHost(merchant);
+  return host ? `https://${host}` : publicUrl;
+}
+
+/** PayU must allow this host for each account, so a stage's shop domain does not move it. */
+export function returnOrigin({ hostname }: Merchant, publicUrl: string): string {
+  return hostname ? `https://${hostname}` : publicUrl;
+}
+
+/** Answers for every merchant, whatever host it has. */
+export function sharedConnectorUrl({ merchantKey }: Merchant, publicUrl: string): string {
+  return `${publicUrl}/mcp?merchantKey=${merchantKey}`;
 }
 
 export function connectorUrl(merchant: Merchant, publicUrl: string): string {
-  const query = merchant.hostname ? '' : `?merchantKey=${merchant.merchantKey}`;
-  return `${merchantOrigin(merchant, publicUrl)}/mcp${query}`;
+  const host = merchantHost(merchant);
+  return host ? `https://${host}/mcp` : sharedConnectorUrl(merchant, publicUrl);
 }
 
 export function notifyUrl(merchant: Merchant, publicUrl: string): string {
@@ -31,5 +46,5 @@ export function returnUrl(
   invoiceNumber: string,
   outcome: 'success' | 'failure',
 ): string {
-  return `${merchantOrigin(merchant, publicUrl)}/payu/return/${outcome}/${merchant.merchantKey}/${invoiceNumber}`;
+  return `${returnOrigin(merchant, publicUrl)}/payu/return/${outcome}/${merchant.merchantKey}/${invoiceNumber}`;
 }

@@ -19,22 +19,14 @@ interface Pages extends CheckDeps {
   publicUrl: string;
 }
 
-async function hostOwner(
-  { merchants, publicUrl }: Pages,
-  request: HttpRequest,
-): Promise<Merchant | undefined> {
-  const host = request.headers.host?.toLowerCase() ?? '';
-  return host === new URL(publicUrl).host ? undefined : merchants.byHostname(host);
-}
-
-/** A merchant's own hostname shows no other merchant's orders. */
+/** A merchant's host shows no other merchant's orders. */
 async function findOrder(
   deps: Pages,
   request: HttpRequest,
   [merchantKey = '', invoiceNumber = '']: string[],
 ): Promise<{ merchant: Merchant; order: Order } | undefined> {
-  const [owner, merchant] = await Promise.all([hostOwner(deps, request), deps.merchants.byKey(merchantKey)]);
-  if (!merchant || (owner && owner.merchantKey !== merchantKey)) return undefined;
+  const merchant = await deps.merchants.forRequest(request.headers.host, merchantKey);
+  if (!merchant) return undefined;
   const order = await readOrder(deps.orders, merchantKey, invoiceNumber);
   return order && { merchant, order };
 }
@@ -94,7 +86,7 @@ async function returnPage(deps: Pages, request: HttpRequest): Promise<HttpRespon
 }
 
 async function challenge(deps: Pages, request: HttpRequest): Promise<HttpResponse> {
-  const token = (await hostOwner(deps, request))?.openaiChallenge;
+  const token = (await deps.merchants.forRequest(request.headers.host))?.openaiChallenge;
   const headers = {
     'content-type': 'text/plain; charset=utf-8',
     'cache-control': 'no-store',

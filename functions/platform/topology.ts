@@ -4,6 +4,8 @@ export type Setting =
   | 'STAGE'
   /** The API's origin, with no trailing slash. */
   | 'PUBLIC_URL'
+  /** The domain under which each merchant has a host. Empty if there is none. */
+  | 'SHOP_DOMAIN'
   /** Comma-separated browser origins that may call /mcp. Their hosts are also accepted in the Host header. */
   | 'ALLOWED_ORIGINS'
   /** Comma-separated hosts that a merchant's URL may name although they are private, or not HTTPS. */
@@ -168,7 +170,7 @@ export type FunctionName =
   | 'catalog-lookup'
   | 'catalog-stream';
 
-const COMMON: Setting[] = ['STAGE', 'MERCHANTS_TABLE'];
+const COMMON: Setting[] = ['STAGE', 'SHOP_DOMAIN', 'MERCHANTS_TABLE'];
 const ORDER_CHECKS: Setting[] = [
   'ORDERS_TABLE',
   'ORDER_QUEUE_URL',

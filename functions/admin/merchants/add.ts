@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Merchant } from '../../merchants/merchant';
 import { releaseHostnames, writeRegistration } from '../../merchants/registry';
-import { readRegistration, type Registration } from '../../merchants/store';
+import { readRegistration, type Registration, withShopHost } from '../../merchants/store';
 import { InputError } from '../../platform/errors';
 import type { Runtime } from '../../platform/runtime';
 import { openTable } from '../../platform/table';
@@ -71,10 +71,11 @@ export async function applyAdd(
   await claimOwnHostname(runtime, merchant);
   const registration = await register(runtime, merchantKey, seen, { merchant, unfinished: 'add' });
   await releaseHostnames(openTable(runtime, 'merchants'), merchantKey, merchant.hostname);
+  const hosted = await withShopHost(runtime, merchant);
   return {
     registration: { ...registration, merchant },
-    urls: urlsOf(runtime, merchant),
-    notes: setupNotes(runtime, merchant),
+    urls: urlsOf(runtime, hosted),
+    notes: setupNotes(runtime, hosted),
     webhookSecret: webhookSecrets[0]?.secret,
   };
 }

@@ -1,7 +1,8 @@
 import type { Merchant } from '../../merchants/merchant';
 import { claimHostname, writeRegistration } from '../../merchants/registry';
 import { labelLiveSecrets } from '../../merchants/stage-secrets';
-import { readRegistration, type Registration } from '../../merchants/store';
+import { keyOfShopHost } from '../../merchants/shop-host';
+import { readMerchant, readRegistration, type Registration, withShopHost } from '../../merchants/store';
 import { InputError } from '../../platform/errors';
 import { createLog } from '../../platform/log';
 import { listSetting, type Runtime, setting } from '../../platform/runtime';
@@ -11,7 +12,7 @@ import type { AdminContext, DeploymentContext } from '../context';
 export type Registered = Registration & { merchant: Merchant };
 
 /** What a merchant's file would hold. */
-export function configOf({ secretVersions, ...config }: Merchant): Merchant {
+export function configOf({ secretVersions, shopHost, ...config }: Merchant): Merchant {
   return config;
 }
 
@@ -31,7 +32,7 @@ export async function requireRegistered(runtime: Runtime, merchantKey: string): 
 
 export async function withMerchant(context: DeploymentContext, merchantKey: string): Promise<AdminContext> {
   const { merchant } = await requireRegistered(context.runtime, merchantKey);
-  return { ...context, merchant };
+  return { ...context, merchant: await withShopHost(context.runtime, merchant) };
 }
 
 export async function register(
@@ -56,5 +57,9 @@ export async function claimOwnHostname(runtime: Runtime, { merchantKey, hostname
   const shared = [setting(runtime, 'PUBLIC_URL'), ...listSetting(runtime, 'ALLOWED_ORIGINS')];
   if (shared.some((origin) => new URL(origin).hostname === hostname))
     throw new InputError(`${hostname} is shared by the whole deployment, so it cannot be one merchant's.`);
-  await claimHostname(openTable(runtime, 'merchants'), merchantKey, hostname);
+  const table = openTable(runtime, 'merchants');
+  const other = await readMerchant(table, keyOfShopHost(hostname, runtime.env.SHOP_DOMAIN) ?? '');
+  if (other && other.merchantKey !== merchantKey && (await withShopHost(runtime, other)).shopHost)
+    throw new InputError(`${hostname} is the shop host of ${other.merchantKey}. Choose another hostname.`);
+  await claimHostname(table, merchantKey, hostname);
 }

@@ -1,8 +1,7 @@
 import type { SourceConfig } from '../../merchants/config/catalog';
 import type { Merchant } from '../../merchants/merchant';
-import { allMerchants } from '../../merchants/store';
+import { allMerchants, withShopHost } from '../../merchants/store';
 import { isoTime } from '../../platform/clock';
-import { collect } from '../../platform/collections';
 import { openTable } from '../../platform/table';
 import type { AdminContext, DeploymentContext } from '../context';
 import { configOf } from './registration';
@@ -30,7 +29,9 @@ function sourceName(source: SourceConfig): string {
 }
 
 export async function listMerchants({ runtime }: DeploymentContext): Promise<MerchantSummary[]> {
-  const merchants = await collect(allMerchants(openTable(runtime, 'merchants')));
+  const merchants: Merchant[] = [];
+  for await (const merchant of allMerchants(openTable(runtime, 'merchants')))
+    merchants.push(await withShopHost(runtime, merchant));
   return merchants
     .sort((a, b) => a.merchantKey.localeCompare(b.merchantKey, 'en'))
     .map((merchant) => ({

@@ -2,6 +2,7 @@ import { isPushed } from '../../merchants/config/catalog-capabilities';
 import type { Merchant } from '../../merchants/merchant';
 import { releaseHostnames } from '../../merchants/registry';
 import type { SecretKinds } from '../../merchants/secrets';
+import { withShopHost } from '../../merchants/store';
 import { InputError } from '../../platform/errors';
 import { openTable } from '../../platform/table';
 import type { AdminContext } from '../context';
@@ -57,13 +58,14 @@ export async function planUpdate(
   const ofCatalog = catalogSecrets(after.catalog.source).filter(
     ({ field, required }) => hasMoved || (required && !stored[field]),
   );
+  const hosted = await withShopHost(runtime, after);
   return {
     seen,
     after,
     changes,
     warnings: warningsFor(before, after),
-    notes: setupNotes(runtime, after, before),
-    urls: urlsOf(runtime, after),
+    notes: setupNotes(runtime, hosted, before),
+    urls: urlsOf(runtime, hosted),
     wanted:
       changes.length > 0 ? [...(changesAccount(before, after) ? payuSecrets(true) : []), ...ofCatalog] : [],
     affectsProducts: changes.some((change) => AFFECTS_PRODUCTS.test(change.path)),

@@ -1,6 +1,6 @@
 import { supportsSingleChanges } from '../../merchants/config/catalog-capabilities';
 import type { Merchant } from '../../merchants/merchant';
-import { connectorUrl, merchantOrigin, notifyUrl } from '../../merchants/urls';
+import { connectorUrl, merchantHost, notifyUrl, returnOrigin } from '../../merchants/urls';
 import { type Runtime, setting } from '../../platform/runtime';
 import { changesAccount } from './payu-account';
 
@@ -23,14 +23,19 @@ export function urlsOf(runtime: Runtime, merchant: Merchant): MerchantUrls {
 
 /** The steps outside chatshop that a new merchant needs, or that a change to `before` does. */
 export function setupNotes(runtime: Runtime, merchant: Merchant, before?: Merchant): string[] {
-  const { host } = new URL(merchantOrigin(merchant, setting(runtime, 'PUBLIC_URL')));
+  const { host } = new URL(returnOrigin(merchant, setting(runtime, 'PUBLIC_URL')));
   const hasNewHost = !before || before.hostname !== merchant.hostname;
   const hasNewAccount = !before || changesAccount(before, merchant);
-  const signsInOnSharedHost = merchant.oauth !== undefined && merchant.hostname === undefined;
+  const isOnSharedHost = merchantHost(merchant) === undefined;
+  const shopDomain = runtime.env.SHOP_DOMAIN ?? '';
   return [
     (hasNewHost || hasNewAccount) &&
       `Ask PayU support to allow ${host} for this account's success and failure URLs, or its payment page may stay blank.`,
-    signsInOnSharedHost &&
+    isOnSharedHost &&
+      shopDomain !== '' &&
+      `This key has no host under ${shopDomain}: the name is taken, or DNS cannot hold it. Set hostname to a free name there, which needs no deployment.`,
+    isOnSharedHost &&
+      merchant.oauth !== undefined &&
       (hasNewHost || !before.oauth) &&
       'With oauth, give the merchant its own hostname: ChatGPT may not find the sign-in on the shared host.',
   ].filter((note) => note !== false);

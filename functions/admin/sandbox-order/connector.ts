@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Product } from '../../catalog/product';
 import type { Merchant } from '../../merchants/merchant';
-import { connectorUrl } from '../../merchants/urls';
+import { sharedConnectorUrl } from '../../merchants/urls';
 import { SECOND } from '../../platform/clock';
 import { InputError } from '../../platform/errors';
 import { findState, INDIAN_STATES, statesOfPin } from '../../platform/indian-states';
@@ -37,7 +37,7 @@ export async function callTool<Name extends keyof Results>(
   name: Name,
   args: object,
 ): Promise<Results[Name]> {
-  const url = connectorUrl({ ...merchant, hostname: undefined }, setting(runtime, 'PUBLIC_URL'));
+  const url = sharedConnectorUrl(merchant, setting(runtime, 'PUBLIC_URL'));
   const { result } = await runtime
     .fetch(url, {
       method: 'POST',
