@@ -1,33 +1,29 @@
-import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { ShopError } from '../platform/errors';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../platform/http';
 import { isRecord, parseJson } from '../platform/json';
 import { bindMerchant } from './binding';
 import { toShopError } from './error-boundary';
-import { exchange, rpcRefusal, SERVER_ERROR } from './exchange';
-import type { ServerContext } from './server';
+import { exchange, is2026Request } from './exchange';
+import type { ServerContext } from './methods';
+import { type Message, RPC_ERRORS, rpcRefusal } from './rpc';
 import { METADATA_PATH, serveMetadata, type SignIn, signIn } from './sign-in';
 
 export const MAX_BODY_BYTES = 64 * 1024;
 
 export type Endpoint = SignIn & Omit<ServerContext, 'merchant' | 'sourceIp' | 'verifiedSubject'>;
 
-interface Message {
-  id?: unknown;
-  method?: unknown;
-  params?: { name?: unknown; arguments?: unknown } | null;
-}
-
 /** With no merchant to serve, a tool call still gets the usual envelope. */
-async function unboundReply({ id, method, params }: Message, error: ShopError): Promise<HttpResponse> {
+async function unboundReply(request: HttpRequest, sent: Message, error: ShopError): Promise<HttpResponse> {
+  const { id, method, params } = sent;
   if (id === undefined) return { statusCode: 202 };
   const reply = (outcome: object): HttpResponse => jsonResponse(200, { jsonrpc: '2.0', id, ...outcome });
   if (method !== 'tools/call') {
     const message = `${error.code}: ${error.message}`;
-    return reply({ error: { code: SERVER_ERROR, message, data: { errorCode: error.code } } });
+    return reply({ error: { code: RPC_ERRORS.server, message, data: { errorCode: error.code } } });
   }
   const { failureResult, findTool } = await import('./call-tool');
-  return reply({ result: failureResult(findTool(params?.name), params?.arguments, error) });
+  const result = failureResult(findTool(params?.name), params?.arguments, error);
+  return reply({ result: is2026Request(request, sent) ? { ...result, resultType: 'complete' } : result });
 }
 
 /** A buyer who has paid must still be able to ask about the payment. */
@@ -42,20 +38,20 @@ export async function serveMcp(endpoint: Endpoint, request: HttpRequest): Promis
   if (request.path.startsWith(METADATA_PATH)) return serveMetadata(endpoint, request);
   // A GET would open an event stream, which API Gateway cannot hold.
   if (request.method !== 'POST')
-    return rpcRefusal(405, SERVER_ERROR, 'This endpoint takes POST only.', { allow: 'POST' });
+    return rpcRefusal(405, RPC_ERRORS.server, 'This endpoint takes POST only.', { allow: 'POST' });
   if (request.body.length > MAX_BODY_BYTES) {
     return rpcRefusal(
       413,
-      ErrorCode.InvalidRequest,
+      RPC_ERRORS.invalidRequest,
       `The request is over the limit of ${MAX_BODY_BYTES} bytes.`,
     );
   }
   const message = parseJson(request.body.toString());
-  if (message === undefined) return rpcRefusal(400, ErrorCode.ParseError, 'The body is not valid JSON.');
+  if (message === undefined) return rpcRefusal(400, RPC_ERRORS.parse, 'The body is not valid JSON.');
   if (!isRecord(message)) {
     return rpcRefusal(
       400,
-      ErrorCode.InvalidRequest,
+      RPC_ERRORS.invalidRequest,
       'Send one JSON-RPC message per request; batches are not accepted.',
     );
   }
@@ -63,11 +59,11 @@ export async function serveMcp(endpoint: Endpoint, request: HttpRequest): Promis
   const merchant = await bindMerchant(endpoint, request).catch((error: unknown) =>
     toShopError(endpoint.log, error),
   );
-  if (!merchant) return rpcRefusal(403, SERVER_ERROR, 'This Host or Origin is not allowed.');
-  if (merchant instanceof ShopError) return unboundReply(message, merchant);
+  if (!merchant) return rpcRefusal(403, RPC_ERRORS.server, 'This Host or Origin is not allowed.');
+  if (merchant instanceof ShopError) return unboundReply(request, message, merchant);
   if (merchant.status !== 'active' && !(await worksWhileSuspended(message))) {
     const words = 'This shop is not taking orders at the moment, so please try again later.';
-    return unboundReply(message, new ShopError('MERCHANT_INACTIVE', words));
+    return unboundReply(request, message, new ShopError('MERCHANT_INACTIVE', words));
   }
 
   const log = endpoint.log.with({ merchantKey: merchant.merchantKey });

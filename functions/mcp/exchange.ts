@@ -1,55 +1,46 @@
-import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { isJsonContentType } from '@modelcontextprotocol/sdk/shared/mediaType.js';
-import {
-  ErrorCode,
-  type JSONRPCMessage,
-  JSONRPCMessageSchema,
-  SUPPORTED_PROTOCOL_VERSIONS,
-} from '@modelcontextprotocol/sdk/types.js';
-import { type HttpRequest, type HttpResponse, jsonResponse } from '../platform/http';
-import { createServer, type ServerContext } from './server';
+import { JSONRPCMessageSchema, SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/sdk/types.js';
+import { onFirstUse } from '../platform/first-use';
+import type { HttpRequest, HttpResponse } from '../platform/http';
+import type { ServerContext } from './methods';
+import { type Message, RPC_ERRORS, rpcRefusal } from './rpc';
+import { answer } from './server';
 
-export const SERVER_ERROR = -32000;
+const VERSION_2026 = '2026-07-28';
+const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
 
-export function rpcRefusal(
-  status: number,
-  code: number,
-  message: string,
-  headers?: Record<string, string>,
-): HttpResponse {
-  return jsonResponse(status, { jsonrpc: '2.0', id: null, error: { code, message } }, headers);
+const server2026 = onFirstUse(() => import('./server-2026'));
+
+/** Not the SDK's `isLegacyRequest`, which would make older clients wait for that SDK to load. */
+export function is2026Request({ headers }: HttpRequest, { method, params }: Message): boolean {
+  if (method === 'initialize') return false;
+  const named = params?._meta?.[VERSION_KEY];
+  return (
+    headers['mcp-protocol-version'] === VERSION_2026 ||
+    (named !== undefined && !SUPPORTED_PROTOCOL_VERSIONS.includes(named as string))
+  );
 }
 
-/** The SDK refuses malformed params with its validator's whole report, as lines of JSON. */
-function withPlainError(reply: JSONRPCMessage, method: string): JSONRPCMessage {
-  if (!('error' in reply) || !reply.error.message.includes('\n')) return reply;
-  const message = `The params of ${method} are missing a field or have one of the wrong type.`;
-  return { ...reply, error: { code: ErrorCode.InvalidParams, message } };
-}
-
-/**
- * Hands one message to a new SDK server. The SDK's HTTP transport is not used: the endpoint has already made most
- * of its checks, and its web streams cost a tenth of a cold start and of a warm search.
- */
+/** Checks one message, and hands it to the server for its revision of the protocol. */
 export async function exchange(
   context: ServerContext,
-  { headers }: HttpRequest,
-  body: unknown,
+  request: HttpRequest,
+  body: Message,
 ): Promise<HttpResponse> {
+  const { headers } = request;
   if (!isJsonContentType(headers['content-type']))
-    return rpcRefusal(415, SERVER_ERROR, 'Content-Type must be application/json.');
+    return rpcRefusal(415, RPC_ERRORS.server, 'Content-Type must be application/json.');
   const { data: message } = JSONRPCMessageSchema.safeParse(body);
-  if (!message) return rpcRefusal(400, ErrorCode.InvalidRequest, 'The body is not a JSON-RPC message.');
+  if (!message) return rpcRefusal(400, RPC_ERRORS.invalidRequest, 'The body is not a JSON-RPC message.');
 
-  const method = 'method' in message ? message.method : undefined;
+  const is2026 = is2026Request(request, body);
   const version = headers['mcp-protocol-version'];
-  // A newer client takes this 400 as its cue to fall back to `initialize`, where the version is negotiated.
-  if (version && method !== 'initialize' && !SUPPORTED_PROTOCOL_VERSIONS.includes(version)) {
+  if (!is2026 && version && body.method !== 'initialize' && !SUPPORTED_PROTOCOL_VERSIONS.includes(version)) {
     context.log.warn('Refused a protocol version', { reason: version.slice(0, 10) });
-    const supported = SUPPORTED_PROTOCOL_VERSIONS.join(', ');
+    const supported = [VERSION_2026, ...SUPPORTED_PROTOCOL_VERSIONS].join(', ');
     return rpcRefusal(
       400,
-      SERVER_ERROR,
+      RPC_ERRORS.server,
       `Bad Request: Unsupported protocol version (supported versions: ${supported})`,
     );
   }
@@ -58,9 +49,7 @@ export async function exchange(
 
   // A tool checks its own arguments, whatever they are, and answers in our envelope.
   const { arguments: toolArguments, ...params } = message.params ?? {};
-  const [ours, theirs] = InMemoryTransport.createLinkedPair();
-  const reply = new Promise<JSONRPCMessage>((resolve) => (ours.onmessage = resolve));
-  await createServer(context, message.method, toolArguments).connect(theirs);
-  await ours.send({ ...message, params });
-  return jsonResponse(200, withPlainError(await reply, message.method));
+  return is2026
+    ? (await server2026()).answer2026(context, { ...message, params }, toolArguments, headers)
+    : answer(context, { ...message, params }, toolArguments);
 }

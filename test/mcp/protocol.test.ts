@@ -109,7 +109,7 @@ test.each([
   ['a notification', { jsonrpc: '2.0', method: 'notifications/initialized' }, {}, 202],
   ['a response', { jsonrpc: '2.0', id: 1, result: {} }, {}, 202],
   ['a known protocol version', ping, { 'mcp-protocol-version': '2025-06-18' }, 200],
-  ['a later protocol version', ping, { 'mcp-protocol-version': '2026-07-28' }, 400],
+  ['a later protocol version', ping, { 'mcp-protocol-version': '2030-01-01' }, 400],
   ['a charset', ping, { 'content-type': 'Application/JSON; charset=utf-8' }, 200],
   ['a batch', [ping], {}, 400],
   ['broken JSON', '{"jsonrpc"', {}, 400],
