@@ -7,7 +7,7 @@ const LAYERS = [
   ['checkout', 'invoices'],
   ['orders'],
   ['pricing', 'inventory', 'discounts'],
-  ['catalog', 'buyers', 'payu', 'stores', 'mail'],
+  ['catalog', 'buyers', 'payu', 'stores', 'mail', 'insight'],
   ['merchants'],
   ['platform'],
 ];

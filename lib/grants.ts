@@ -48,6 +48,7 @@ const ORDER_CHECKS: Grant[] = [
 
 const UPDATE_STOCK: Grant = { table: 'products', actions: ['UpdateItem'], keys: '*#stock#*' };
 const UPDATE_CODE_USES: Grant = { table: 'orders', actions: ['UpdateItem'], keys: '*#discount#*' };
+const COUNT_FOR_INSIGHT: Grant = { table: 'admin', actions: ['UpdateItem'], keys: '*#insight#*' };
 
 const SEND_MAIL: Grant[] = [
   { email: 'sender', actions: ['SendEmail', 'SendRawEmail'] },
@@ -70,6 +71,7 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     { table: 'products', actions: ['GetItem', 'BatchGetItem'] },
     UPDATE_STOCK,
     UPDATE_CODE_USES,
+    COUNT_FOR_INSIGHT,
     { objects: 'search/*', actions: ['GetObject'] },
     { function: 'catalog-lookup', actions: ['InvokeFunction'] },
   ],
@@ -97,6 +99,7 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     { table: 'products', actions: ['BatchGetItem'] },
     UPDATE_STOCK,
     UPDATE_CODE_USES,
+    COUNT_FOR_INSIGHT,
   ],
   ingest: [
     READ_MERCHANTS,
@@ -104,7 +107,8 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
       table: 'products',
       actions: ['GetItem', 'BatchGetItem', 'Query', 'PutItem', 'UpdateItem', 'DeleteItem', 'BatchWriteItem'],
     },
-    { objects: 'uploads/*', actions: ['GetObject'] },
+    { objects: 'incoming/*', actions: ['GetObject'] },
+    { objects: 'uploads/*', actions: ['GetObject', 'PutObject', 'AbortMultipartUpload'] },
     { objects: 'spools/*', actions: MANAGE_OBJECTS },
     { objects: 'crawls/*', actions: ['GetObject', 'PutObject'] },
     { objects: 'search/*', actions: MANAGE_OBJECTS },

@@ -1,12 +1,13 @@
 import type { BuyerStore } from '../buyers/store';
 import type { RecheckPriceAndStock } from '../catalog/recheck-price-and-stock';
+import type { CounterDeps } from '../insight/counters';
 import type { Merchant } from '../merchants/merchant';
 import type { CallerQuotaDeps } from '../merchants/quota';
 import type { OrderDeps } from '../orders/deps';
 import type { Table } from '../platform/table';
 
 /** One call from one buyer to one merchant's shop, with everything that it may use. */
-export interface CheckoutContext extends OrderDeps, BuyerStore, CallerQuotaDeps {
+export interface CheckoutContext extends OrderDeps, BuyerStore, CallerQuotaDeps, CounterDeps {
   merchant: Merchant;
   products: Table;
   recheckPriceAndStock: RecheckPriceAndStock;

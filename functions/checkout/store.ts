@@ -1,6 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { PutCommand } from '@aws-sdk/lib-dynamodb';
 import type { BuyerRecord } from '../buyers/store';
+import { countCheckout, type CounterDeps } from '../insight/counters';
 import { type Clock, DAY, epochSeconds } from '../platform/clock';
 import { upgradeOnRead } from '../platform/stored-format';
 import { getItem, type Table } from '../platform/table';
@@ -83,10 +84,11 @@ export async function checkoutOfRef(
 
 /** See `changeItem`. */
 export async function changeCheckout(
-  { orders, clock }: CheckoutStore,
+  deps: CheckoutStore & CounterDeps,
   seen: Checkout,
   change: (checkout: Checkout) => Checkout | undefined,
 ): Promise<Checkout> {
+  const { orders, clock } = deps;
   function changeAndExtend(checkout: Checkout): Checkout | undefined {
     const next = change(checkout);
     const openUntil = clock.now() + CHECKOUT_LIFE_MS;
@@ -101,7 +103,10 @@ export async function changeCheckout(
   let stored: Checkout | undefined = seen;
   if (seen.version === 0) {
     const first = { ...(changeAndExtend(seen) ?? seen), version: 1 };
-    if (await insertItem(orders, first)) return first;
+    if (await insertItem(orders, first)) {
+      await countCheckout(deps, first.merchantKey);
+      return first;
+    }
     stored = await getItem(orders, { pk: seen.pk }, upgradeCheckout);
   }
   const result = stored && (await changeItem(orders, upgradeCheckout, stored, changeAndExtend)).item;

@@ -23,6 +23,7 @@ export function createHandler(runtime: Runtime): HttpHandler {
   const services: Omit<Endpoint, keyof Invocation> = {
     ...orderServices(runtime),
     products,
+    adminTable: openTable(runtime, 'admin'),
     buyers: openTable(runtime, 'buyers'),
     recheckPriceAndStock: createPriceRecheck(runtime),
     catalogReader: {

@@ -12,6 +12,7 @@ export function createHandler(runtime: Runtime): QueueHandler {
   const services = {
     ...orderServices(runtime),
     ...openInvoiceStore(runtime),
+    adminTable: openTable(runtime, 'admin'),
     buyers: openTable(runtime, 'buyers'),
     products: openTable(runtime, 'products'),
     cipher: createBuyerCipher(runtime),

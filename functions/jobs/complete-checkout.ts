@@ -1,6 +1,7 @@
 import { type BuyerStore, changeBuyerRecord, keptAtLeastUntil, readBuyerRecord } from '../buyers/store';
 import { changeCheckout, type Checkout, checkoutOfRef, readCheckout } from '../checkout/store';
 import { recordUse } from '../discounts/uses';
+import type { CounterDeps } from '../insight/counters';
 import { releaseHolds } from '../inventory/holds';
 import { recordSale } from '../inventory/sales';
 import type { InventoryDeps } from '../inventory/stock';
@@ -12,7 +13,7 @@ import { withCheckDueBy } from '../orders/schedule';
 import { changeOrder, readOrder } from '../orders/store';
 import { move, type Trigger } from '../orders/transitions';
 
-type Deps = OrderDeps & BuyerStore & InventoryDeps;
+type Deps = OrderDeps & BuyerStore & InventoryDeps & CounterDeps;
 
 /** After a late payment on an older link, the link that replaced it must not be paid too. */
 async function closeSuccessor(

@@ -1,4 +1,5 @@
 import { updateStockFor } from '../checkout/order-stock';
+import type { CounterDeps } from '../insight/counters';
 import type { InventoryDeps } from '../inventory/stock';
 import { issueDocuments } from '../invoices/issue';
 import type { InvoiceStore } from '../invoices/store';
@@ -15,12 +16,13 @@ import { changeOrder, readOrder } from '../orders/store';
 import { DAY } from '../platform/clock';
 import { ShopError } from '../platform/errors';
 import { completeCheckout } from './complete-checkout';
+import { countPaidOrder } from './count-sale';
 import { reviewBuyerRecord } from './delete-buyer-details';
 import { deliverDueEvents } from './deliver-events';
 import type { DeliveryDeps } from './destination';
 import { restockRefunds } from './restock';
 
-export interface WorkerDeps extends DeliveryDeps, QuotaDeps, InventoryDeps, InvoiceStore {
+export interface WorkerDeps extends DeliveryDeps, QuotaDeps, InventoryDeps, InvoiceStore, CounterDeps {
   merchants: Merchants;
 }
 
@@ -48,14 +50,14 @@ async function remindIfUncollected(deps: WorkerDeps, seen: Order): Promise<Order
   return (await changeOrder(deps.orders, seen, (order) => ({ ...order, remindAt }))).order;
 }
 
-/** Trouble with stock must hold up no delivery or check. The order stays due, so the next tick tries again. */
+/** Trouble with stock or counts must hold up no delivery or check. The order stays due, so the next tick tries again. */
 function tryStep(
   deps: WorkerDeps,
   order: Order,
   step: (deps: WorkerDeps, order: Order) => Promise<Order>,
 ): Promise<Order> {
   return step(deps, order).catch((error: unknown) => {
-    deps.log.error('Could not update the checkout or the stock', error);
+    deps.log.error('Could not update the checkout, the stock or the counts', error);
     return order;
   });
 }
@@ -78,6 +80,7 @@ export async function runOrderJob(worker: WorkerDeps, job: OrderJob): Promise<vo
   order = await deliverDueEvents(deps, merchant, order);
   order = await tryStep(deps, order, restockRefunds);
   order = await tryStep(deps, order, updateStockFor);
+  order = await tryStep(deps, order, (_, paid) => countPaidOrder(deps, merchant, paid));
   order = await remindIfUncollected(deps, order);
 
   const now = deps.clock.now();

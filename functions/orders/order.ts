@@ -141,6 +141,8 @@ export interface Order extends Versioned, Due {
   payuId?: string;
   /** The payment has been applied to the checkout, the ref, the stock and the code. */
   refSpent?: true;
+  /** Insight's sales include it. */
+  saleCounted?: true;
   refunds: Refund[];
   refundedAmount: number;
   /** Oldest first. Refunds that 1.0.0 recorded have none. */

@@ -64,7 +64,7 @@ export function nextCheckAfterFailure(order: Order, now: number, retryAfterMs: n
 export function nextDueAt(order: Order): number | undefined {
   const times = [
     order.nextCheckAt,
-    order.refSpent ? undefined : order.paidAt,
+    order.refSpent && order.saleCounted ? undefined : order.paidAt,
     order.holds && order.closedAt,
     order.sales && collectedAt(order),
     documentDueAt(order),

@@ -191,6 +191,7 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
       ...ORDER_CHECKS,
       ...BUYER_DETAILS,
       ...CATALOG,
+      'ADMIN_TABLE',
       'PUBLIC_URL',
       'ALLOWED_ORIGINS',
       'ALLOWED_PRIVATE_HOSTS',

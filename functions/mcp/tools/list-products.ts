@@ -3,6 +3,7 @@ import { type Product, productSchema } from '../../catalog/product';
 import type { Budget } from '../../catalog/search/budget';
 import { type Filter, FILTERS, MAX_QUERY_LENGTH, type ProductPage, SORTS } from '../../catalog/search/query';
 import { firstThatFit, jsonBytes, shortenProduct } from '../../catalog/shorten';
+import { countSearch } from '../../insight/searches';
 import { isoTime } from '../../platform/clock';
 import { ShopError } from '../../platform/errors';
 import { freeText } from '../../platform/free-text';
@@ -96,12 +97,17 @@ export const listProducts = defineTool({
   invoking: 'Searching the shop…',
   invoked: 'Searched the shop',
 
-  async run({ catalogReader, merchant }, query) {
+  async run(context, query) {
+    const { catalogReader, merchant } = context;
     if ((query.minPrice ?? 0) > (query.maxPrice ?? Infinity)) {
       throw new ShopError('INVALID_INPUT', '"minPrice" must not be above "maxPrice".', { field: 'minPrice' });
     }
     const page = await catalogReader.list(merchant, query);
     const { weakIds, hasMore, categories, suggestedCategories, budget, lastSyncedAt } = page;
+    if (query.searchQuery && query.page === 0) {
+      const words = budget?.searchQuery ?? query.searchQuery;
+      await countSearch(context, merchant.merchantKey, page.emptiedBy === 'searchQuery' ? words : undefined);
+    }
     const products = page.products.map(shortenProduct);
     const lines = products.map((product) => productLine(product, weakIds.includes(product.id)));
     if (hasMore) lines.push(`More are on page ${query.page + 1}.`);
