@@ -56,6 +56,16 @@ const SEND_MAIL: Grant[] = [
   { key: 'buyers', actions: ['GenerateDataKey', 'Decrypt'] },
 ];
 
+/** Listing, exporting and reporting on orders. A reader also mends the lists that it reads. */
+const READ_ORDER_LISTS: Grant[] = [
+  { table: 'orders', actions: ['BatchGetItem', 'PutItem'] },
+  { table: 'orders', index: DUE_INDEX, actions: ['Query'] },
+  { table: 'orders', index: ORDERS_BY_MERCHANT_INDEX, actions: ['Query'] },
+  { table: 'orders', index: ORDERS_BY_PAYMENT_INDEX, actions: ['Query'] },
+  { table: 'admin', actions: ['Query'] },
+  { table: 'admin', actions: ['GetItem', 'PutItem', 'BatchWriteItem'], keys: '*#list#*' },
+];
+
 const RECEIVE_CHANGES: Grant[] = [
   READ_MERCHANTS,
   { table: 'products', actions: ['BatchGetItem', 'PutItem', 'UpdateItem'], keys: '*#rows#*' },
@@ -94,6 +104,7 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     { table: 'buyers', actions: ['GetItem', 'PutItem', 'DeleteItem'] },
     { table: 'buyers', actions: ['UpdateItem'], keys: '*#mailbox#*' },
     ...SEND_MAIL,
+    { table: 'admin', actions: ['BatchWriteItem'], keys: '*#list#*' },
     { table: 'invoices', actions: ['GetItem', 'Query', 'PutItem', 'UpdateItem'] },
     { key: 'invoices', actions: ['GenerateDataKey', 'Decrypt'] },
     { table: 'products', actions: ['BatchGetItem'] },
@@ -152,9 +163,9 @@ export const OPERATOR_GRANTS: Grant[] = [
   { table: 'merchants', actions: MANAGE_ITEMS },
   { table: 'products', actions: [...MANAGE_ITEMS, 'BatchGetItem', 'Query'] },
   { table: 'orders', actions: MANAGE_ITEMS },
-  { table: 'orders', index: ORDERS_BY_MERCHANT_INDEX, actions: ['Query'] },
-  { table: 'orders', index: ORDERS_BY_PAYMENT_INDEX, actions: ['Query'] },
-  { table: 'buyers', actions: MANAGE_ITEMS },
+  ...READ_ORDER_LISTS,
+  { table: 'buyers', actions: [...MANAGE_ITEMS, 'BatchGetItem'] },
+  { table: 'buyers', index: DUE_INDEX, actions: ['Query'] },
   { key: 'buyers', actions: ['GenerateDataKey', 'Decrypt'] },
   { table: 'invoices', actions: ['GetItem', 'Query', 'BatchWriteItem'] },
   { key: 'invoices', actions: ['Decrypt'] },

@@ -11,6 +11,7 @@ import {
 } from '../functions/merchants/secrets';
 import { stageSecrets } from '../functions/merchants/stage-secrets';
 import { readMerchant, readRegistration } from '../functions/merchants/store';
+import { noteBackfill } from '../functions/orders/update-lists';
 import { shardOf } from '../functions/platform/hash';
 import type { Runtime } from '../functions/platform/runtime';
 import { openTable } from '../functions/platform/table';
@@ -43,6 +44,7 @@ export async function storeMerchant(
     { ...config, secretVersions: seen?.merchant?.secretVersions },
     secrets,
   );
+  if (!seen) await noteBackfill(openTable(runtime, 'admin'), merchantKey);
   if (await writeRegistration(runtime, merchantKey, seen, { merchant })) return merchant;
   throw new Error(`${merchantKey} was changed while it was being stored.`);
 }

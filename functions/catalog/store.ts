@@ -1,7 +1,5 @@
-import { type AttributeValue, BatchGetItemCommand, type KeysAndAttributes } from '@aws-sdk/client-dynamodb';
-import { unmarshall } from '@aws-sdk/util-dynamodb';
+import { readWireItems } from '../platform/batch-read';
 import type { Clock } from '../platform/clock';
-import { chunks } from '../platform/collections';
 import { shardOf } from '../platform/hash';
 import { upgradeOnRead } from '../platform/stored-format';
 import { getItem, type Table } from '../platform/table';
@@ -9,8 +7,6 @@ import type { CatalogProduct } from './product';
 
 /** One large import must not hit a single partition's write limit. */
 export const PRODUCT_SHARDS = 8;
-const MAX_BATCH_GET = 100;
-const MAX_BATCH_ATTEMPTS = 6;
 
 export interface ProductKey {
   pk: string;
@@ -81,43 +77,4 @@ export async function readProducts(
       productIn({ product: product?.S, formatVersion: Number(formatVersion?.N) }) ?? [],
   );
   return new Map(products.map((product) => [product.id, product]));
-}
-
-/** Any items of the products table, in no order. Keys must differ. */
-export async function readItems<Item>(table: Table, clock: Clock, keys: ProductKey[]): Promise<Item[]> {
-  return (await readWireItems(table, clock, keys)).map((item) => unmarshall(item) as Item);
-}
-
-type WireItem = Record<string, AttributeValue>;
-
-/** Every search comes this way, so it skips the document client's conversions. */
-async function readWireItems(
-  table: Table,
-  clock: Clock,
-  keys: ProductKey[],
-  ProjectionExpression?: string,
-): Promise<WireItem[]> {
-  const wireKeys = keys.map(({ pk, sk }) => ({ pk: { S: pk }, sk: { S: sk } }));
-  const batches = chunks(wireKeys, MAX_BATCH_GET).map((Keys) =>
-    readBatch(table, clock, { Keys, ProjectionExpression, ConsistentRead: true }),
-  );
-  return (await Promise.all(batches)).flat();
-}
-
-async function readBatch(
-  { client, name }: Table,
-  clock: Clock,
-  batch: KeysAndAttributes,
-): Promise<WireItem[]> {
-  const items: WireItem[] = [];
-  for (let attempt = 0, { Keys } = batch; attempt < MAX_BATCH_ATTEMPTS;) {
-    const RequestItems = { [name]: { ...batch, Keys } };
-    const { Responses, UnprocessedKeys } = await client.send(new BatchGetItemCommand({ RequestItems }));
-    items.push(...(Responses?.[name] ?? []));
-    Keys = UnprocessedKeys?.[name]?.Keys ?? [];
-    if (Keys.length === 0) return items;
-    // A reply that was cut short by its size is no throttling.
-    if (!Responses?.[name]?.length) await clock.sleep(25 * 2 ** attempt++);
-  }
-  throw new Error('DynamoDB kept throttling a product read.');
 }

@@ -1,5 +1,6 @@
 import type { CatalogProduct } from '../catalog/product';
-import { type ProductKey, productIn, productKey, PRODUCT_SHARDS, readItems } from '../catalog/store';
+import { type ProductKey, productIn, productKey, PRODUCT_SHARDS } from '../catalog/store';
+import { readItems } from '../platform/batch-read';
 import type { Clock } from '../platform/clock';
 import { sha256, shardOf } from '../platform/hash';
 import { type Pool, type PoolEntry, poolNamesIn, poolsIn, unitsLeft } from '../platform/pool';

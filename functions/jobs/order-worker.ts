@@ -13,6 +13,7 @@ import { detailsNeededUntil } from '../orders/retention';
 import { wasJustChecked } from '../orders/schedule';
 import { settleOrder } from '../orders/settle';
 import { changeOrder, readOrder } from '../orders/store';
+import { type ListDeps, updateLists } from '../orders/update-lists';
 import { DAY } from '../platform/clock';
 import { ShopError } from '../platform/errors';
 import { completeCheckout } from './complete-checkout';
@@ -22,7 +23,8 @@ import { deliverDueEvents } from './deliver-events';
 import type { DeliveryDeps } from './destination';
 import { restockRefunds } from './restock';
 
-export interface WorkerDeps extends DeliveryDeps, QuotaDeps, InventoryDeps, InvoiceStore, CounterDeps {
+export interface WorkerDeps
+  extends DeliveryDeps, QuotaDeps, InventoryDeps, InvoiceStore, CounterDeps, ListDeps {
   merchants: Merchants;
 }
 
@@ -50,14 +52,14 @@ async function remindIfUncollected(deps: WorkerDeps, seen: Order): Promise<Order
   return (await changeOrder(deps.orders, seen, (order) => ({ ...order, remindAt }))).order;
 }
 
-/** Trouble with stock or counts must hold up no delivery or check. The order stays due, so the next tick tries again. */
+/** Trouble with stock, counts or lists must hold up no delivery or check. The order stays due, so the next tick tries again. */
 function tryStep(
   deps: WorkerDeps,
   order: Order,
   step: (deps: WorkerDeps, order: Order) => Promise<Order>,
 ): Promise<Order> {
   return step(deps, order).catch((error: unknown) => {
-    deps.log.error('Could not update the checkout, the stock or the counts', error);
+    deps.log.error('Could not update the checkout, the stock, the counts or the lists', error);
     return order;
   });
 }
@@ -82,6 +84,7 @@ export async function runOrderJob(worker: WorkerDeps, job: OrderJob): Promise<vo
   order = await tryStep(deps, order, updateStockFor);
   order = await tryStep(deps, order, (_, paid) => countPaidOrder(deps, merchant, paid));
   order = await remindIfUncollected(deps, order);
+  order = await tryStep(deps, order, updateLists);
 
   const now = deps.clock.now();
   const { askedFrom, newerThan } = job;

@@ -108,6 +108,23 @@ export interface OrderEvent {
   deliveries: Partial<Record<DestinationName, Delivery>>;
 }
 
+/**
+ * `uncollected`: paid, and the merchant has not had it by any route.
+ * `owed`: one of its events has reached neither the webhook nor an export.
+ * `failing`: a destination has refused one of its events.
+ * `dated`: by the time of each refund, extra payment and attention event, for reports and exports.
+ */
+export type ListName = 'toPack' | 'attention' | 'uncollected' | 'owed' | 'failing' | 'dated';
+
+/** An order's pointer in one list. */
+export interface ListEntry {
+  list: ListName;
+  /** Ends in the order's version, so a late delete cannot hit the pointer of an order that has come back. */
+  sk: string;
+  /** What the order worker has yet to do with the pointer. */
+  step?: 'add' | 'remove';
+}
+
 /** Holds no buyer details: only the ref that points to them. */
 export interface Order extends Versioned, Due {
   formatVersion: 2;
@@ -165,6 +182,11 @@ export interface Order extends Versioned, Due {
   exportedAt?: number;
   /** When to raise the alarm that the merchant has still not collected the order. */
   remindAt?: number;
+
+  /** How many of its events a person has marked as dealt with. */
+  resolvedEvents?: number;
+  /** Every write derives these from the rest of the order. */
+  lists?: ListEntry[];
 
   checkedAt?: number;
   nextCheckAt?: number;

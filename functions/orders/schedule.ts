@@ -1,4 +1,5 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../platform/clock';
+import { LIST_STEP_DUE_AT } from './lists';
 import {
   collectedAt,
   documentDueAt,
@@ -68,6 +69,7 @@ export function nextDueAt(order: Order): number | undefined {
     order.holds && order.closedAt,
     order.sales && collectedAt(order),
     documentDueAt(order),
+    ...(order.lists ?? []).map(({ step }) => step && LIST_STEP_DUE_AT[step]),
     ...order.refunds.map((refund) => restockDueAt(order, refund)),
     isUndelivered(order) ? order.remindAt : undefined,
     ...order.events.flatMap(({ at, routed, deliveries }) =>

@@ -1,18 +1,24 @@
 import { paginateQuery, PutCommand } from '@aws-sdk/lib-dynamodb';
+import { readItems } from '../platform/batch-read';
+import { systemClock } from '../platform/clock';
 import { dueAttributes } from '../platform/due';
 import { getItem, type Table } from '../platform/table';
 import { ORDERS_BY_MERCHANT_INDEX, ORDERS_BY_PAYMENT_INDEX } from '../platform/topology';
 import { changeItem, insertItem } from '../platform/versioned';
+import { listEntries } from './lists';
 import { INVOICE_NUMBER_PATTERN, type Order } from './order';
 import { nextDueAt } from './schedule';
 import { upgradeOrder } from './upgrade';
 
+export const ORDERS_PER_READ = 100;
+
 export const orderKey = (merchantKey: string, invoiceNumber: string): string =>
   `${merchantKey}#order#${invoiceNumber}`;
-const paymentKey = (merchantKey: string, payuId: string): string => `${merchantKey}#payment#${payuId}`;
+export const paymentKey = (merchantKey: string, payuId: string): string => `${merchantKey}#payment#${payuId}`;
 
-/** Every write derives the due time from the order itself, so no crash can leave work unscheduled. */
-function scheduled(order: Order): Order {
+/** Every write derives the lists and the due time from the order itself, so no crash can leave work unscheduled. */
+function scheduled(changed: Order): Order {
+  const order = { ...changed, lists: listEntries(changed) };
   return { ...order, ...dueAttributes(order.pk, nextDueAt(order)) };
 }
 
@@ -71,27 +77,73 @@ export async function readOrderByPayment(
   return entry && readOrder(orders, merchantKey, entry.invoiceNumber);
 }
 
-/** Newest first, among the orders created (or paid) from `from` to `to` inclusive. */
-export async function* merchantOrders(
+/** In the order of `keys`. */
+export async function readOrders(orders: Table, keys: string[]): Promise<Order[]> {
+  const unique = [...new Set(keys)];
+  const items = await readItems<{ pk: string }>(
+    orders,
+    systemClock,
+    unique.map((pk) => ({ pk })),
+  );
+  const byKey = new Map(items.map((item) => [item.pk, upgradeOrder(item)]));
+  return unique.flatMap((pk) => byKey.get(pk) ?? []);
+}
+
+/** An order's place in a listing. */
+export interface Position {
+  time: number;
+  invoiceNumber: string;
+}
+
+export interface OrderRange {
+  /** Both inclusive. */
+  from?: number;
+  to?: number;
+  after?: Position;
+  oldestFirst?: boolean;
+  pageSize?: number;
+}
+
+type IndexRange = OrderRange & { by?: 'createdAt' | 'paidAt' };
+
+export async function* merchantOrderPages(
   orders: Table,
   merchantKey: string,
-  {
+  range: IndexRange,
+): AsyncGenerator<Order[]> {
+  const {
     from = 0,
     to = Number.MAX_SAFE_INTEGER,
     by = 'createdAt',
-  }: { from?: number; to?: number; by?: 'createdAt' | 'paidAt' } = {},
-): AsyncGenerator<Order> {
+    pageSize = ORDERS_PER_READ,
+    after,
+  } = range;
+  // DynamoDB refuses to start outside the range.
+  if (after && (after.time < from || after.time > to)) return;
+  const startingToken = after && {
+    pk: orderKey(merchantKey, after.invoiceNumber),
+    merchantKey,
+    [by]: after.time,
+  };
   const query = {
     TableName: orders.name,
     IndexName: (by === 'paidAt' ? ORDERS_BY_PAYMENT_INDEX : ORDERS_BY_MERCHANT_INDEX).name,
     KeyConditionExpression: `merchantKey = :merchantKey AND ${by} BETWEEN :from AND :to`,
     ExpressionAttributeValues: { ':merchantKey': merchantKey, ':from': from, ':to': to },
-    ScanIndexForward: false,
+    ScanIndexForward: range.oldestFirst ?? false,
   };
-  for await (const { Items = [] } of paginateQuery({ client: orders.client, pageSize: 50 }, query)) {
-    const page = await Promise.all(
-      (Items as { pk: string }[]).map(({ pk }) => getItem(orders, { pk }, upgradeOrder)),
+  for await (const { Items = [] } of paginateQuery({ client: orders.client, pageSize, startingToken }, query))
+    yield await readOrders(
+      orders,
+      (Items as { pk: string }[]).map(({ pk }) => pk),
     );
-    yield* page.filter((order) => order !== undefined);
-  }
+}
+
+/** Newest first, by when they were created or paid. */
+export async function* merchantOrders(
+  orders: Table,
+  merchantKey: string,
+  range: IndexRange = {},
+): AsyncGenerator<Order> {
+  for await (const page of merchantOrderPages(orders, merchantKey, range)) yield* page;
 }

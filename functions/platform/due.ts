@@ -20,7 +20,7 @@ export function dueAttributes(pk: string, dueAt: number | undefined): Due {
 export async function forEachDuePage(
   table: Table,
   now: number,
-  onPage: (keys: string[]) => Promise<void>,
+  onPage: (keys: string[]) => Promise<void> | void,
 ): Promise<void> {
   const shards = Array.from({ length: DUE_SHARDS }, async (_, shard) => {
     const query = {
@@ -34,4 +34,15 @@ export async function forEachDuePage(
     }
   });
   await allOrFirstFailure(shards);
+}
+
+/** The keys of one merchant's items that are due by `time`. It reads the index entries of every merchant's. */
+export async function dueKeysOf(table: Table, merchantKey: string, time: number): Promise<string[]> {
+  const found: string[] = [];
+  await forEachDuePage(
+    table,
+    time,
+    (keys) => void found.push(...keys.filter((pk) => pk.startsWith(`${merchantKey}#`))),
+  );
+  return found;
 }

@@ -15,7 +15,7 @@ import { record, RECORDINGS, restore } from './recording';
 
 test('what is stored today carries a format version', async () => {
   const { tables, secrets, secretVersions } = JSON.parse(await record());
-  const isPointerOrCounter = ({ pk = '' }) => /^@|#(key|payment|quota)#/.test(pk);
+  const isPointerOrCounter = ({ pk = '' }) => /^@|#(key|list|payment|quota)#/.test(pk);
   const texts = [...Object.values(secrets), ...secretVersions.map(({ SecretString }) => SecretString)];
   const stored = [...Object.values(tables).flat(), ...texts.map((text) => JSON.parse(text))];
   expect(stored.length).toBeGreaterThan(12);

@@ -1,7 +1,7 @@
-import { readItems } from '../../functions/catalog/store';
 import { withCountTimes } from '../../functions/ingestion/sync/count-times';
 import { productItem, writeUnlessNewer } from '../../functions/ingestion/sync/items';
 import { readAvailableProducts } from '../../functions/inventory/stock';
+import { readItems } from '../../functions/platform/batch-read';
 import { openTable } from '../../functions/platform/table';
 
 /** Some PayU accounts refuse the paise in the price of salt. */

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { LineRequest } from '../../../functions/orders/refund-lines';
+import type { AdminOptions } from '../context';
 import { merchantSubcommand, minorUnits, wholeNumber } from '../flags';
 import type { EraseOptions } from './erase';
 import type { ExportOptions } from './export';
@@ -40,7 +41,11 @@ const list = withFilters(
       'refunded',
     ]),
   )
-  .option('--attention', 'only orders that raised order.needs_attention')
+  .option('--attention', 'only orders that raised order.needs_attention, until `orders resolve`')
+  .option('--to-pack', 'only paid orders with something left to ship')
+  .addOption(
+    new Option('--failing', 'only orders with an event that a destination refused').conflicts('toPack'),
+  )
   .option('--limit <count>', 'the most to list', wholeNumber('Give a whole number above zero.'), 50)
   .action(async (options: ListOptions) => (await import('./list')).runList(options));
 
@@ -127,6 +132,15 @@ const redeliver = merchantSubcommand('redeliver', "Send an order's events again,
     (await import('./redeliver')).runRedeliver(order, options),
   );
 
+const resolve = merchantSubcommand(
+  'resolve',
+  "Mark an order's attention events and failed deliveries as dealt with.",
+)
+  .argument('<order>', 'its invoice number')
+  .action(async (order: string, options: AdminOptions) =>
+    (await import('./resolve')).runResolve(order, options),
+  );
+
 const erase = merchantSubcommand(
   'erase',
   "Delete the buyer's details behind an order for good, and cancel their open link.",
@@ -139,5 +153,5 @@ const erase = merchantSubcommand(
 export const ordersCommand = new Command('orders').description(
   "Look at, export, ship, refund, invoice and erase a merchant's orders.",
 );
-for (const command of [list, show, exportCommand, ship, refund, invoice, redeliver, erase])
+for (const command of [list, show, exportCommand, ship, refund, invoice, redeliver, resolve, erase])
   ordersCommand.addCommand(command);

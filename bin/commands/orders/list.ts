@@ -6,12 +6,13 @@ import { type AdminOptions, openAdmin } from '../context';
 import { columns, print } from '../terminal';
 import { handOffWord } from './text';
 
-export type ListOptions = AdminOptions & OrderQuery;
+export type ListOptions = AdminOptions & OrderQuery & { toPack?: boolean; failing?: boolean };
 
 export async function runList(options: ListOptions): Promise<void> {
   const context = await openAdmin(options);
-  const { orders, hasMore } = await listOrders(context, options);
-  if (hasMore) console.error(`Only the newest ${options.limit} are listed. Raise --limit for more.`);
+  const list = options.toPack ? 'toPack' : options.failing ? 'failing' : undefined;
+  const { orders, nextCursor } = await listOrders(context, { ...options, list });
+  if (nextCursor) console.error(`Only the newest ${options.limit} are listed. Raise --limit for more.`);
 
   const rows = orders.map((order) => [
     order.invoiceNumber,

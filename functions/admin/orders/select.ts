@@ -1,7 +1,7 @@
 import type { Merchant } from '../../merchants/merchant';
-import { isUndelivered, type Order } from '../../orders/order';
-import { merchantOrders, readOrder, readOrderByPayment } from '../../orders/store';
-import { DAY } from '../../platform/clock';
+import type { Order } from '../../orders/order';
+import { readOrder, readOrderByPayment } from '../../orders/store';
+import { DAY, HOUR } from '../../platform/clock';
 import { InputError } from '../../platform/errors';
 import type { AdminContext } from '../context';
 
@@ -25,7 +25,7 @@ function parseDay(flag: string, day: string): number {
 }
 
 export interface DayRange {
-  /** A day to spare each way covers every time zone. */
+  /** With an hour to spare each way, in case the clocks change. */
   from?: number;
   to?: number;
   /** The exact test, by the merchant's calendar. */
@@ -33,25 +33,16 @@ export interface DayRange {
 }
 
 export function dayRange(merchant: Merchant, { since, until }: OrderFilter): DayRange {
-  const from = since === undefined ? undefined : parseDay('--since', since) - DAY;
-  const to = until === undefined ? undefined : parseDay('--until', until) + 2 * DAY;
+  const offsetAt = (time: number): number => Date.parse(`${shopTime(merchant, time)}Z`) - time || 0;
+  const onShopClock = (utc: number): number => utc - offsetAt(utc);
+  const from = since === undefined ? undefined : onShopClock(parseDay('--since', since)) - HOUR;
+  const to = until === undefined ? undefined : onShopClock(parseDay('--until', until) + DAY) + HOUR;
   if (since && until && since > until) throw new InputError('--since is later than --until.');
   const includes = (time: number): boolean => {
     const day = shopTime(merchant, time).slice(0, 10);
     return day >= (since ?? day) && day <= (until ?? day);
   };
   return { from, to, includes };
-}
-
-/** By the day on which they were placed, newest first. */
-export async function* selectOrders(
-  { orders, merchant }: AdminContext,
-  filter: OrderFilter,
-): AsyncGenerator<Order> {
-  const range = dayRange(merchant, filter);
-  for await (const order of merchantOrders(orders, merchant.merchantKey, range)) {
-    if (range.includes(order.createdAt) && (!filter.undelivered || isUndelivered(order))) yield order;
-  }
 }
 
 /** By its invoice number, or PayU's id for its payment. */

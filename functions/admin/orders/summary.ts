@@ -1,3 +1,4 @@
+import { openAttention } from '../../orders/lists';
 import {
   type AttentionReason,
   type LinkStatus,
@@ -19,6 +20,7 @@ export interface OrderSummary {
   payuId: string | null;
   /** Null until the order is paid. */
   handOff: 'delivered' | 'exported' | 'pending' | 'failed' | 'held' | null;
+  /** Until it is marked as dealt with. */
   attention: AttentionReason[];
 }
 
@@ -48,6 +50,6 @@ export function summariseOrder(order: Order, now: number): OrderSummary {
     createdAt: isoTime(order.createdAt),
     payuId: order.payuId ?? null,
     handOff: handOffOf(order),
-    attention: order.events.flatMap(({ reason }) => reason ?? []),
+    attention: openAttention(order).flatMap(({ reason }) => reason ?? []),
   };
 }

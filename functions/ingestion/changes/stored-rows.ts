@@ -1,5 +1,6 @@
 import { paginateQuery, PutCommand } from '@aws-sdk/lib-dynamodb';
-import { PRODUCT_SHARDS, type ProductKey, readItems } from '../../catalog/store';
+import { PRODUCT_SHARDS, type ProductKey } from '../../catalog/store';
+import { readItems } from '../../platform/batch-read';
 import type { Clock } from '../../platform/clock';
 import { sha256, shardOf } from '../../platform/hash';
 import { upgradeOnRead } from '../../platform/stored-format';

@@ -1,7 +1,8 @@
 import type { CatalogProduct } from '../../catalog/product';
-import { type ProductItem, readItems } from '../../catalog/store';
+import { type ProductItem } from '../../catalog/store';
 import { supportsSingleChanges } from '../../merchants/config/catalog-capabilities';
 import type { Merchant } from '../../merchants/merchant';
+import { readItems } from '../../platform/batch-read';
 import type { Clock } from '../../platform/clock';
 import type { Table } from '../../platform/table';
 import { withCountTimes } from './count-times';

@@ -1,5 +1,6 @@
 import { type CatalogProduct, type CatalogVariant, taxAndWeightOf } from '../../catalog/product';
-import { productKey, readItems } from '../../catalog/store';
+import { productKey } from '../../catalog/store';
+import { readItems } from '../../platform/batch-read';
 import type { SourceEvent } from '../sources/source';
 import { isStorableId } from './items';
 import { matchOffers, offersOf } from './offers';

@@ -1,5 +1,6 @@
 import { DeleteCommand, PutCommand, UpdateCommand } from '@aws-sdk/lib-dynamodb';
-import { type ProductItem, productKey, readItems } from '../../catalog/store';
+import { type ProductItem, productKey } from '../../catalog/store';
+import { readItems } from '../../platform/batch-read';
 import { type Clock, HOUR } from '../../platform/clock';
 import { chunks } from '../../platform/collections';
 import { inParallel } from '../../platform/parallel';

@@ -1,5 +1,6 @@
-import { type ProductItem, productKey, productPartitions, readItems, readSummary } from '../../catalog/store';
+import { type ProductItem, productKey, productPartitions, readSummary } from '../../catalog/store';
 import { supportsSingleChanges } from '../../merchants/config/catalog-capabilities';
+import { readItems } from '../../platform/batch-read';
 import { chunks } from '../../platform/collections';
 import { pagesOf } from './items';
 import type { Run } from './run';

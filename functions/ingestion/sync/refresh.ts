@@ -1,10 +1,11 @@
 import { randomInt } from 'node:crypto';
 import type { LookupAnswer, LookupRequest } from '../../catalog/recheck-price-and-stock';
-import { type ProductItem, productKey, readItems, readProducts } from '../../catalog/store';
+import { type ProductItem, productKey, readProducts } from '../../catalog/store';
 import { supportsLookup } from '../../merchants/config/catalog-capabilities';
 import type { Merchant } from '../../merchants/merchant';
 import { readSecret, type SecretReader } from '../../merchants/secrets';
 import type { Merchants } from '../../merchants/store';
+import { readItems } from '../../platform/batch-read';
 import { MINUTE, SECOND } from '../../platform/clock';
 import { InputError } from '../../platform/errors';
 import type { Log } from '../../platform/log';

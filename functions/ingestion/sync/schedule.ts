@@ -1,9 +1,10 @@
 import { Cron } from 'croner';
 import { FORMAT_VERSION } from '../../catalog/search/format';
-import { type ProductKey, readItems } from '../../catalog/store';
+import { type ProductKey } from '../../catalog/store';
 import { isScheduled } from '../../merchants/config/catalog-capabilities';
 import type { Merchant } from '../../merchants/merchant';
 import { allMerchants } from '../../merchants/store';
+import { readItems } from '../../platform/batch-read';
 import { type Clock, HOUR, MINUTE } from '../../platform/clock';
 import { chunks, collect } from '../../platform/collections';
 import type { Log } from '../../platform/log';

@@ -1,5 +1,6 @@
-import { type ProductItem, readItems } from '../../catalog/store';
+import { type ProductItem } from '../../catalog/store';
 import { supportsSingleChanges } from '../../merchants/config/catalog-capabilities';
+import { readItems } from '../../platform/batch-read';
 import { writeInBatches } from '../../platform/batch-write';
 import { withCountTimes } from './count-times';
 import { checkPrices } from './held-products';
