@@ -1,7 +1,7 @@
-import { readItems } from '../../catalog/store';
 import { type CounterKey, QUARTER_MS, utcDay } from '../../insight/counters';
 import { type Ledger, salesKey } from '../../insight/sales';
 import type { Merchant } from '../../merchants/merchant';
+import { readItems } from '../../platform/batch-read';
 import { DAY } from '../../platform/clock';
 import type { AdminContext } from '../context';
 
