@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
-import { PINS_BY_STATE } from './shop/states';
+import { PINS_BY_STATE } from '../functions/buyers/pins-by-state';
 
 /** Property names that the build shortens. None may be stored, sent, looked up by a string or used by the DOM. */
 export const PRIVATE_PROPERTIES =
@@ -10,7 +10,7 @@ export const PRIVATE_PROPERTIES =
 const inlineStates: Plugin = {
   name: 'inline-states',
   setup: (bundler) =>
-    bundler.onLoad({ filter: /widget.shop.states\.ts$/ }, () => ({
+    bundler.onLoad({ filter: /pins-by-state\.ts$/ }, () => ({
       contents: `export const PINS_BY_STATE = ${JSON.stringify(PINS_BY_STATE)};`,
     })),
 };

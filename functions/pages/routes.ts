@@ -6,9 +6,9 @@ import { type HttpRequest, type HttpResponse, jsonResponse } from '../platform/h
 import { formatMoney } from '../platform/money';
 import { VERSION } from '../platform/version';
 import { awaitOrderCheck, type CheckDeps, haveOrderChecked } from './ask-payu';
-import { redirectResponse } from './document';
+import { noticePage, redirectResponse } from './document';
 import { BACK_TO_CHAT, NO_SUCH_ORDER, UNAVAILABLE } from './notices';
-import { noticePage, orderPage } from './order-page';
+import { orderPage } from './order-page';
 import { canPay, pageStatus, pageStatusOnReturn } from './page-status';
 
 const PAY_PATH = /^\/pay\/([^/]+)\/([^/]+)(\/payu)?\/?$/;

@@ -72,14 +72,14 @@ describe('the pay page', () => {
     expect($('time').text()).toContain(` ${tokyo.getUTCHours() % 12 || 12}:${minutes}`);
   });
 
-  test('cannot be cached, framed, indexed or named as a referrer, and loads only the logo', async () => {
+  test('cannot be cached, framed, indexed or named to another site, and loads only the logo', async () => {
     const order = await placeOrder(stack, await addShop(stack, { logoUrl: 'https://cdn.example/logo.png' }));
     const { headers, $ } = await open(order.payPath);
 
     expect($('header img').attr('src')).toBe('https://cdn.example/logo.png');
     expect(Object.fromEntries(headers)).toMatchObject({
       'cache-control': 'no-store',
-      'referrer-policy': 'no-referrer',
+      'referrer-policy': 'same-origin',
       'x-robots-tag': 'noindex, nofollow',
       'content-security-policy': expect.stringMatching(
         /^default-src 'none';.*frame-ancestors 'none'; img-src data: https:\/\/cdn.example$/,

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { codes } from 'currency-codes';
 import { buyerDetailsSchema } from '../../functions/buyers/details';
+import { readDraft, stateOfPin } from '../../functions/buyers/form-rules';
 import { statesOfPin } from '../../functions/platform/indian-states';
 import { formatMoney as serverFormat } from '../../functions/platform/money';
 import { buildWidget, PRIVATE_PROPERTIES } from '../../widget/build';
-import { readDraft, stateOfPin } from '../../widget/shop/buyer-form';
 import { formatMoney } from '../../widget/shop/format';
 import { describeForModel } from '../../widget/shop/model-context';
 import { axesOf, firstChoice, pictureOf, variantWith } from '../../widget/shop/variants';

@@ -1,9 +1,10 @@
+import type { Draft } from '../../functions/buyers/form-fields';
 import type { ToolFailure } from '../../functions/mcp/widget-contract';
 import type { Reply } from '../host/host';
 import { cartArguments, isMoneyMoving, syncCheckout } from './checkout';
 import { orderFromLink, sendToPay, showOrder } from './order';
 import { dropCode, dropRef, priceBasket, pricingRequest } from './pricing';
-import { changeBasket, type Details, type Draft, type FormScreen, go, type Quote, type Shop } from './state';
+import { changeBasket, type Details, type FormScreen, go, type Quote, type Shop } from './state';
 
 const isBadRef = (failure?: ToolFailure): boolean => failure?.errorCode === 'BUYER_REF_INVALID';
 

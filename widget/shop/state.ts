@@ -1,3 +1,4 @@
+import type { Draft } from '../../functions/buyers/form-fields';
 import type { ToolData, ToolFailure, ToolInput, ToolMeta } from '../../functions/mcp/widget-contract';
 import type { Bill } from '../../functions/pricing/bill';
 import type { Host } from '../host/host';
@@ -17,21 +18,6 @@ export type Order = Omit<ToolData<'getPaymentLinkStatus'>, 'nextStep'> &
     /** `verifyPayment` has said success and captured. */
     verified?: boolean;
   };
-
-export type FieldName =
-  | 'firstName'
-  | 'lastName'
-  | 'email'
-  | 'phone'
-  | 'country'
-  | 'postalCode'
-  | 'line1'
-  | 'line2'
-  | 'city'
-  | 'state'
-  | 'gstin'
-  | 'businessName';
-export type Draft = Partial<Record<FieldName, string>>;
 
 /** The form as it was when the server stored it under this ref. */
 export type Submitted = Draft & { buyerRef: string };

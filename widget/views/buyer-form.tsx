@@ -1,8 +1,13 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { Button, Link } from '../parts/buttons';
-import { Hint, InfoTrouble, Notice, Title } from '../parts/messages';
-import { Summary } from '../parts/money';
+import {
+  addressFields,
+  BUSINESS_FIELDS,
+  CONTACT_FIELDS,
+  countryField,
+  type Field,
+  type FieldName,
+} from '../../functions/buyers/form-fields';
 import {
   countryOf,
   type FieldErrors,
@@ -10,13 +15,15 @@ import {
   optionsServing,
   readDraft,
   stateOfPin,
-} from '../shop/buyer-form';
+} from '../../functions/buyers/form-rules';
+import { Button, Link } from '../parts/buttons';
+import { Hint, InfoTrouble, Notice, Title } from '../parts/messages';
+import { Summary } from '../parts/money';
 import { dotted, formatDays } from '../shop/format';
 import { showOrder } from '../shop/order';
 import { priceBasket, pricingRequest } from '../shop/pricing';
 import { submitDetails } from '../shop/purchase';
-import type { FieldName, FormScreen, Shop, StoreInfo } from '../shop/state';
-import { addressFields, BUSINESS_FIELDS, CONTACT_FIELDS, countryField, type Field } from './buyer-fields';
+import type { FormScreen, Shop, StoreInfo } from '../shop/state';
 import { Input } from './buyer-inputs';
 
 /** A sandbox may forbid submitting a form, so Enter presses the button instead. */

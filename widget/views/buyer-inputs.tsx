@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Field } from './buyer-fields';
+import type { Field } from '../../functions/buyers/form-fields';
 
 interface InputProps {
   field: Field;

@@ -1,5 +1,20 @@
-import type { FieldName } from '../shop/state';
-import { PINS_BY_STATE } from '../shop/states';
+// The details form of the widget and of the hosted checkout.
+import { PINS_BY_STATE } from './pins-by-state';
+
+export type FieldName =
+  | 'firstName'
+  | 'lastName'
+  | 'email'
+  | 'phone'
+  | 'country'
+  | 'postalCode'
+  | 'line1'
+  | 'line2'
+  | 'city'
+  | 'state'
+  | 'gstin'
+  | 'businessName';
+export type Draft = Partial<Record<FieldName, string>>;
 
 export interface Field {
   name: FieldName;

@@ -1,5 +1,14 @@
-import type { Details, Draft, FieldName, StoreInfo } from './state';
-import { PINS_BY_STATE } from './states';
+// How the widget and the hosted checkout read what a buyer typed. The widget bundles this, so it loads no library.
+import type { BuyerDetails } from './details';
+import type { Draft, FieldName } from './form-fields';
+import { PINS_BY_STATE } from './pins-by-state';
+
+interface Seller<Option = { id: string }> {
+  name: string;
+  fulfillment: { addressRequired: boolean; countries: string[]; options: Option[] };
+  /** By delivery option. */
+  postalPrefixes?: Record<string, string[] | undefined>;
+}
 
 export type FieldErrors = Partial<Record<FieldName, string | false>>;
 
@@ -26,7 +35,7 @@ function westernDigits(text: string): string {
 
 const compact = (code: string): string => westernDigits(code).replace(/[\s-]/g, '').toUpperCase();
 
-export const countryOf = ({ country }: Draft, { fulfillment }: StoreInfo): string =>
+export const countryOf = ({ country }: Draft, { fulfillment }: Seller): string =>
   country ?? fulfillment.countries[0] ?? 'IN';
 
 /** Undefined unless exactly one state has this PIN code. */
@@ -50,10 +59,10 @@ function readPhone(typed: string, country: string): string | undefined {
 }
 
 /** The delivery options for a postal code. Undefined if the host dropped the list of areas. */
-export function optionsServing(
-  info: StoreInfo,
+export function optionsServing<Option extends { id: string }>(
+  info: Seller<Option>,
   code: string,
-): StoreInfo['fulfillment']['options'] | undefined {
+): Option[] | undefined {
   const { postalPrefixes, fulfillment } = info;
   return (
     postalPrefixes &&
@@ -63,17 +72,17 @@ export function optionsServing(
   );
 }
 
-export const notDelivered = ({ name }: StoreInfo): string =>
+export const notDelivered = ({ name }: Seller): string =>
   `${name} does not deliver there. Try another address.`;
 
-function postalCodeError(code: string, country: string, info: StoreInfo): string | false {
+function postalCodeError(code: string, country: string, info: Seller): string | false {
   if (country === 'IN' && !/^[1-9]\d{5}$/.test(compact(code))) return 'Enter a 6-digit PIN code.';
   if (!code) return 'Enter your postal code.';
   return optionsServing(info, code)?.length === 0 && notDelivered(info);
 }
 
 /** The draft as `submitBuyerDetails` takes it, which is fit to send only if no error is set. */
-export function readDraft(draft: Draft, info: StoreInfo): { details: Details; errors: FieldErrors } {
+export function readDraft(draft: Draft, info: Seller): { details: BuyerDetails; errors: FieldErrors } {
   const text = (name: FieldName): string => draft[name]?.trim() ?? '';
   const needed = (name: FieldName, what: string): string | false => !text(name) && `Enter your ${what}.`;
   const country = countryOf(draft, info);

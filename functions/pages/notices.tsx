@@ -1,4 +1,5 @@
-import { html, type Markup } from './html';
+import type { VNode } from 'preact';
+import type { FulfillmentStatus } from '../orders/shipments';
 import type { PageStatus } from './page-status';
 
 /** Paths on a 24 by 24 grid. */
@@ -7,6 +8,7 @@ const ICONS = {
   tick: 'M4 13l5 5L20 6',
   clock: 'M12 2a10 10 0 1 0 .01 0M12 6v6l4 2',
   alert: 'M12 2a10 10 0 1 0 .01 0M12 7v6M12 17v.01',
+  box: 'M12 2l9 5v10l-9 5-9-5V7zM3 7l9 5 9-5M12 12v10',
   cross: 'M5 5l14 14M19 5L5 19',
   back: 'M9 4L4 9l5 5M4 9h10a6 6 0 0 1 0 12h-3',
 };
@@ -121,6 +123,29 @@ export const ORDER_NOTICES: Record<PageStatus, Notice> = {
   },
 };
 
+export const FULFILLMENT_NOTICES: Record<FulfillmentStatus, Notice> = {
+  unfulfilled: ORDER_NOTICES.paid,
+  partially_shipped: {
+    icon: 'box',
+    tone: 'good',
+    heading: 'Part of your order has shipped',
+    text: 'The rest will show here when the seller sends it.',
+  },
+  shipped: { icon: 'box', tone: 'good', heading: 'Your order has shipped', text: 'It is with the carrier.' },
+  delivered: {
+    icon: 'tick',
+    tone: 'good',
+    heading: 'Your order was delivered',
+    text: 'If you do not have it, contact the seller with the order number.',
+  },
+};
+
+export const REFUNDING: Notice = {
+  icon: 'clock',
+  heading: 'This order is being refunded',
+  text: 'The seller is sending the whole amount back to the account that it came from.',
+};
+
 export const PAID_TWICE: Notice = {
   icon: 'alert',
   tone: 'wait',
@@ -151,9 +176,19 @@ export const UNAVAILABLE: Notice = {
   advice: IF_FINISHED,
 };
 
-export function noticeMarkup({ icon, tone, heading, text, advice }: Notice): Markup {
-  return html`<svg class="${tone}" viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[icon]}" /></svg>
-    <h1>${heading}</h1>
-    <p>${text}</p>
-    ${advice && html`<p><strong>${advice}</strong></p>`}`;
+export function NoticeView({ icon, tone, heading, text, advice }: Notice): VNode {
+  return (
+    <>
+      <svg class={tone} viewBox="0 0 24 24" aria-hidden="true">
+        <path d={ICONS[icon]} />
+      </svg>
+      <h1>{heading}</h1>
+      <p>{text}</p>
+      {advice && (
+        <p>
+          <strong>{advice}</strong>
+        </p>
+      )}
+    </>
+  );
 }
