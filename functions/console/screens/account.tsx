@@ -1,0 +1,34 @@
+import { endSession, endSessionsOf } from '../../admin/console/sessions';
+import { Card } from '../parts/blocks';
+import { Form } from '../parts/form';
+import type { ConsoleRequest, Page, Redirect, Route } from '../route';
+
+function account({ user, admin }: ConsoleRequest): Page {
+  const role = user.role === 'owner' ? 'an owner' : 'staff, so you can see and ship orders';
+  const body = (
+    <Card title={user.email}>
+      <p>
+        At {admin.merchant.name} you are {role}.
+      </p>
+      <div class="actions">
+        <Form action="/console/sign-out">
+          <button class="primary">Sign out</button>
+        </Form>
+        <Form action="/console/sign-out" hidden={{ everywhere: 'yes' }}>
+          <button>Sign out on every device</button>
+        </Form>
+      </div>
+    </Card>
+  );
+  return { title: 'Your account', body };
+}
+
+async function signOut({ admin, user, form, token }: ConsoleRequest): Promise<Redirect> {
+  await (form.has('everywhere') ? endSessionsOf(admin, [user.email]) : endSession(admin, token));
+  return { redirect: '/console' };
+}
+
+export const ACCOUNT_ROUTES: Route[] = [
+  { method: 'GET', path: '/console/account', role: 'staff', handle: account },
+  { method: 'POST', path: '/console/sign-out', role: 'staff', handle: signOut },
+];
