@@ -91,6 +91,21 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     { table: 'orders', actions: ['GetItem'] },
     { queue: 'orders', actions: ['SendMessage'] },
   ],
+  console: [
+    ...ORDER_CHECKS,
+    ...SEND_MAIL,
+    { table: 'orders', index: ORDERS_BY_MERCHANT_INDEX, actions: ['Query'] },
+    { table: 'orders', index: ORDERS_BY_PAYMENT_INDEX, actions: ['Query'] },
+    UPDATE_CODE_USES,
+    { table: 'buyers', actions: ['GetItem'] },
+    { table: 'invoices', actions: ['GetItem', 'Query'] },
+    { key: 'invoices', actions: ['Decrypt'] },
+    { table: 'products', actions: ['GetItem', 'BatchGetItem', 'Query'] },
+    {
+      table: 'admin',
+      actions: ['GetItem', 'BatchGetItem', 'Query', 'PutItem', 'UpdateItem', 'DeleteItem', 'BatchWriteItem'],
+    },
+  ],
   tick: [
     { table: 'merchants', actions: ['Scan'] },
     { table: 'orders', index: DUE_INDEX, actions: ['Query'] },

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { InputError } from '../platform/errors';
 import { isCurrency } from '../platform/money';
 import { catalogConfigSchema } from './config/catalog';
+import { consoleSchema } from './config/console';
 import { fulfillmentSchema } from './config/fulfillment';
 import { gstSchema } from './config/gst';
 import { orderStoreOf } from './config/order-store';
@@ -109,6 +110,7 @@ const merchantFileSchema = z.strictObject({
         ),
     })
     .prefault({}),
+  console: consoleSchema.optional(),
   quotas: quotasSchema.partial().optional().describe("Overrides the stage's quotas."),
 });
 

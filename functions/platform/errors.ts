@@ -53,6 +53,12 @@ export class InputError extends Error {
   override readonly name: string = 'InputError';
 }
 
+/** No such order, code or key for this merchant. */
+export class NotFoundError extends InputError {}
+
+/** Somebody else changed it since the caller looked, so nothing was done. */
+export class ConflictError extends InputError {}
+
 /** Matches by name, since AWS and Node errors do not share one class across bundles. */
 export function isErrorNamed(error: unknown, name: string): boolean {
   return typeof error === 'object' && error !== null && 'name' in error && error.name === name;

@@ -163,6 +163,7 @@ export type FunctionName =
   | 'mcp'
   | 'notify'
   | 'pages'
+  | 'console'
   | 'tick'
   | 'order-worker'
   | 'ingest'
@@ -220,6 +221,24 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
       { method: 'POST', path: '/payu/return/{rest+}' },
       { method: 'GET', path: '/health' },
       { method: 'GET', path: '/.well-known/openai-apps-challenge' },
+    ],
+  },
+  console: {
+    memoryMb: 1024,
+    timeoutSeconds: 29,
+    settings: [
+      ...COMMON,
+      ...ORDER_CHECKS,
+      ...MAIL,
+      ...CATALOG,
+      'BUYERS_TABLE',
+      'INVOICES_TABLE',
+      'CATALOG_QUEUE_URL',
+      'PUBLIC_URL',
+    ],
+    routes: [
+      { method: 'ANY', path: '/console' },
+      { method: 'ANY', path: '/console/{rest+}' },
     ],
   },
   tick: {

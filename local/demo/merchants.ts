@@ -15,6 +15,9 @@ export interface Shop {
 
 const demoFile = (name: string): string => join(ROOT, 'local/demo', name);
 
+export const DEMO_OWNER = 'owner@demo.example';
+const demoConsole = { users: [{ email: DEMO_OWNER, role: 'owner' as const }] };
+
 const pushedFeed = {
   source: { kind: 'feed', channel: 'push' },
   freshness: 'loaded when the store started',
@@ -70,6 +73,7 @@ export const DEMO_SHOPS: Shop[] = [
           },
         ],
       },
+      console: demoConsole,
       tax: { pricesIncludeTax: true, defaultRatePercent: 5 },
       // A made-up number, with a right check character.
       gst: {
@@ -114,5 +118,8 @@ export function shopFileOn(url: string, { file, logo }: Shop): LocalMerchantFile
 
 /** The merchant behind `--feed`. The defaults give it tax-inclusive prices, free shipping and no order limits. */
 export function ownShop(feed: string, currency: string): Shop {
-  return { feed, file: { merchantKey: 'myshop', name: 'My Shop', currency, catalog: pushedFeed } };
+  return {
+    feed,
+    file: { merchantKey: 'myshop', name: 'My Shop', currency, catalog: pushedFeed, console: demoConsole },
+  };
 }
