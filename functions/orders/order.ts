@@ -18,7 +18,12 @@ export type AttentionReason =
   | 'details_gone'
   | 'unverified_capture'
   | 'oversold'
-  | 'discount_over_limit';
+  | 'discount_over_limit'
+  | 'store_refused'
+  | 'store_unreachable'
+  | 'store_total_differs'
+  | 'refunded_in_store'
+  | 'store_not_refunded';
 
 export interface Attempt {
   payuId: string;
@@ -80,7 +85,7 @@ export interface Shipment {
   deliveredAt?: number;
 }
 
-export type DestinationName = 'alarm' | 'webhook' | 'export';
+export type DestinationName = 'alarm' | 'webhook' | 'store' | 'buyer_email' | 'merchant_email' | 'export';
 
 /** Where one event stands with one destination. */
 export interface Delivery {
