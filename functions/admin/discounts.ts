@@ -14,7 +14,7 @@ import {
 import { type DiscountTerms, normalizeCode, parseTerms } from '../discounts/terms';
 import { isoTime } from '../platform/clock';
 import { collect } from '../platform/collections';
-import { InputError } from '../platform/errors';
+import { InputError, NotFoundError } from '../platform/errors';
 import { isInUse } from '../platform/pool';
 import { openTable } from '../platform/table';
 import type { AdminContext } from './context';
@@ -46,9 +46,7 @@ async function requireDiscount({ orders, merchant }: AdminContext, code: string)
   const { merchantKey } = merchant;
   const discount = await readDiscount(orders, merchantKey, normalizeCode(code));
   if (discount) return discount;
-  throw new InputError(
-    `${merchantKey} has no code ${JSON.stringify(code)}. See \`chatshop discounts list\`.`,
-  );
+  throw new NotFoundError(`${merchantKey} has no code ${JSON.stringify(code)}.`);
 }
 
 async function checkProducts({ runtime, clock, merchant }: AdminContext, ids: string[]): Promise<void> {

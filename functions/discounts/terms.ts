@@ -10,7 +10,7 @@ export const isCode = (normalized: string): boolean => CODE_PATTERN.test(normali
 const amount = z.int().positive();
 const day = z.iso.date('Use a real day, as YYYY-MM-DD');
 
-const termsSchema = z
+export const termsSchema = z
   .strictObject({
     code: z.string().overwrite(normalizeCode).refine(isCode, 'Use 2 to 32 letters, digits, "_" or "-"'),
     percent: z.number().positive().max(100).multipleOf(0.01).optional(),

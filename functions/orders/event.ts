@@ -1,49 +1,44 @@
-import type { BuyerDetails } from '../buyers/details';
+import * as z from 'zod';
+import { type BuyerDetails, buyerDetailsSchema } from '../buyers/details';
 import { isoTime } from '../platform/clock';
-import type { Bill } from '../pricing/bill';
-import {
-  type AttentionReason,
-  creditsOf,
-  type LinkStatus,
-  type Order,
-  type OrderEvent,
-  refundedOfTotal,
-} from './order';
-import { type FulfillmentStatus, fulfillmentStatus, type ShipmentData, shipmentData } from './shipments';
+import { billSchema } from '../pricing/bill';
+import { type AttentionReason, creditsOf, type Order, type OrderEvent, refundedOfTotal } from './order';
+import { FULFILLMENT_STATUSES, fulfillmentStatus, shipmentData, shipmentDataSchema } from './shipments';
 
-/** A refund that gave back part or all of the order's total. */
-export interface CreditData {
-  amount: number;
-  refundedAt: string;
-  creditNoteNumber?: string;
-  /** `line` counts the order's lines from 1. */
-  lines?: { line: number; quantity: number }[];
-  reason?: string;
-  restock: boolean;
-}
+const creditDataSchema = z
+  .object({
+    amount: z.int(),
+    refundedAt: z.string(),
+    creditNoteNumber: z.string().optional(),
+    lines: shipmentDataSchema.shape.lines.optional(),
+    reason: z.string().optional(),
+    restock: z.boolean(),
+  })
+  .describe("A refund that gave back part or all of the order's total.");
 
-/** An order as the merchant receives it, in an event or an export. */
-export interface OrderData extends Omit<Bill, 'total'> {
-  merchantKey: string;
-  invoiceNumber: string;
-  /** As it is now, which a late event may not expect. Only `paid` is to be shipped. */
-  status: LinkStatus;
-  fulfillmentStatus: FulfillmentStatus;
-  shipments: ShipmentData[];
-  payuId: string | null;
-  /** False for PayU's sandbox, where no real money moves. */
-  livemode: boolean;
-  amount: number;
-  refundedAmount: number;
-  /** Asked for, and not yet part of `refundedAmount`. */
-  pendingRefundAmount: number;
-  createdAt: string;
-  paidAt: string | null;
-  taxInvoiceNumber?: string;
-  credits?: CreditData[];
-  /** Null once the details are deleted. */
-  buyer: BuyerDetails | null;
-}
+/** An order as the merchant receives it, in an event, an export or the API. */
+export const orderDataSchema = z.object({
+  merchantKey: z.string(),
+  invoiceNumber: z.string(),
+  status: z
+    .enum(['pending', 'paid', 'expired', 'cancelled', 'refunded'])
+    .describe('As it is now, which a late event may not expect. Only `paid` is to be shipped.'),
+  fulfillmentStatus: z.enum(FULFILLMENT_STATUSES),
+  shipments: z.array(shipmentDataSchema),
+  payuId: z.string().nullable(),
+  livemode: z.boolean().describe("False for PayU's sandbox, where no real money moves."),
+  amount: z.int(),
+  refundedAmount: z.int(),
+  pendingRefundAmount: z.int().describe('Asked for, and not yet part of `refundedAmount`.'),
+  createdAt: z.string(),
+  paidAt: z.string().nullable(),
+  taxInvoiceNumber: z.string().optional(),
+  credits: z.array(creditDataSchema).optional(),
+  ...billSchema.omit({ total: true }).shape,
+  buyer: buyerDetailsSchema.nullable().describe('Null once the details are deleted.'),
+});
+export type OrderData = z.output<typeof orderDataSchema>;
+type CreditData = z.output<typeof creditDataSchema>;
 
 export interface EventFacts {
   /** Counts the order's events from 1. */

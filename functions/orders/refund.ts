@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { requestRefund } from '../payu/refunds';
 import { HOUR } from '../platform/clock';
 import { sum } from '../platform/collections';
@@ -7,7 +8,7 @@ import { formatMoney } from '../platform/money';
 import { refundOfLine } from '../pricing/line-amounts';
 import { payuSession, type OrderDeps } from './deps';
 import { type Attempt, captures, type Order, type Refund, refundedOf, type RefundLine } from './order';
-import { chooseLines, type LineRequest, refundedUnits, unrefundedLines } from './refund-lines';
+import { chooseLines, lineRequestsSchema, refundedUnits, unrefundedLines } from './refund-lines';
 import { withCheckDueBy } from './schedule';
 import { settleOrder } from './settle';
 import { changeOrder } from './store';
@@ -15,19 +16,22 @@ import { changeOrder } from './store';
 const MAX_TOKEN_LENGTH = 23;
 const MAX_REASON_LENGTH = 200;
 
-export interface RefundRequest {
-  /** Defaults to all that is left of the payment. */
-  amount?: number;
-  /** Needed only where the order has more than one capture. */
-  payuId?: string;
-  /** In place of an amount. Each returns its shares of discount, delivery and tax. */
-  lines?: LineRequest[];
+export const refundRequestSchema = z.strictObject({
+  amount: z.int().positive().optional().describe('Defaults to all that is left of the payment.'),
+  payuId: z.string().max(64).optional().describe('Needed only where the order has more than one payment.'),
+  lines: lineRequestsSchema
+    .optional()
+    .describe('In place of an amount. Each returns its shares of discount, delivery and tax.'),
+  reason: z.string().optional().describe('Printed on the credit note.'),
+  restock: z
+    .boolean()
+    .optional()
+    .describe('Puts the lines, or all that is left of the order, back on sale once the refund succeeds.'),
+});
+
+export interface RefundRequest extends z.output<typeof refundRequestSchema> {
   /** Tells a second refund of the same amount or lines from a repeat of the first. */
   reference?: string;
-  /** Printed on the credit note. */
-  reason?: string;
-  /** Puts the lines, or all that is left of the order, back on sale once the refund succeeds. */
-  restock?: boolean;
 }
 
 export interface RefundPlan {
@@ -43,14 +47,14 @@ function captureToRefund(order: Order, payuId: string | undefined): Attempt {
     throw new InputError(`Order ${order.invoiceNumber} has no captured payment to refund.`);
   if (capture && !another) return capture;
   throw new InputError(
-    `Say which payment to refund with --payu-id: ${all.map((each) => each.payuId).join(' or ')}.`,
+    `Say which payment to refund, by its PayU id: ${all.map((each) => each.payuId).join(' or ')}.`,
   );
 }
 
 function checkRequest({ amount, lines, restock, reason = '' }: RefundRequest): void {
-  if (amount !== undefined && lines) throw new InputError('Give --amount or --line, not both.');
+  if (amount !== undefined && lines) throw new InputError('Give an amount or lines, not both.');
   if (amount !== undefined && restock)
-    throw new InputError('An amount names no units to restock, so give --line in place of --amount.');
+    throw new InputError('An amount names no units to restock, so give lines in its place.');
   if (reason.length > MAX_REASON_LENGTH)
     throw new InputError(`The reason can have at most ${MAX_REASON_LENGTH} characters.`);
 }
@@ -65,7 +69,7 @@ function linesToRefund(
   const { total } = order.bill;
   if (capture.amount !== total)
     throw new InputError(
-      `Payment ${capture.payuId} did not pay for the order, so refund it with no --line or --restock.`,
+      `Payment ${capture.payuId} did not pay for the order, so refund it with no lines and no restocking.`,
     );
   const extra = captures(order).find(
     (other) =>
@@ -73,7 +77,7 @@ function linesToRefund(
   );
   if (extra)
     throw new InputError(
-      `The order was paid twice. First refund payment ${extra.payuId} in full, with no --line or --restock.`,
+      `The order was paid twice. First refund payment ${extra.payuId} in full, with no lines and no restocking.`,
     );
   const left = unrefundedLines(order);
   return lines ? chooseLines(order, lines, left, 'refund') : left;
@@ -106,7 +110,7 @@ export function planRefund(order: Order, request: RefundRequest): RefundPlan {
   const unconfirmed = refundedOf(order, payuId, ['requested']);
   if (unconfirmed > 0) {
     throw new InputError(
-      `PayU has not confirmed an earlier refund of ${formatMoney(unconfirmed, order.bill.currency)}. Run that command again first; it cannot refund twice.`,
+      `PayU has not confirmed an earlier refund of ${formatMoney(unconfirmed, order.bill.currency)}. Ask for that one again first; it cannot be made twice.`,
     );
   }
   const left = captured - refundedOf(order, payuId, ['pending', 'succeeded']);

@@ -2,7 +2,7 @@ import type { Merchant } from '../../merchants/merchant';
 import type { Order } from '../../orders/order';
 import { readOrder, readOrderByPayment } from '../../orders/store';
 import { DAY, HOUR } from '../../platform/clock';
-import { InputError } from '../../platform/errors';
+import { InputError, NotFoundError } from '../../platform/errors';
 import type { AdminContext } from '../context';
 
 export interface OrderFilter {
@@ -16,10 +16,10 @@ export function shopTime(merchant: Merchant, time: number): string {
   return new Date(time).toLocaleString('sv-SE', { timeZone: merchant.timeZone }).slice(0, 16);
 }
 
-function parseDay(flag: string, day: string): number {
+function parseDay(day: string): number {
   const time = Date.parse(day);
   if (Number.isNaN(time) || new Date(time).toISOString().slice(0, 10) !== day) {
-    throw new InputError(`${flag} takes a day as YYYY-MM-DD, not ${JSON.stringify(day)}.`);
+    throw new InputError(`Give a day as YYYY-MM-DD, not ${JSON.stringify(day)}.`);
   }
   return time;
 }
@@ -35,9 +35,9 @@ export interface DayRange {
 export function dayRange(merchant: Merchant, { since, until }: OrderFilter): DayRange {
   const offsetAt = (time: number): number => Date.parse(`${shopTime(merchant, time)}Z`) - time || 0;
   const onShopClock = (utc: number): number => utc - offsetAt(utc);
-  const from = since === undefined ? undefined : onShopClock(parseDay('--since', since)) - HOUR;
-  const to = until === undefined ? undefined : onShopClock(parseDay('--until', until) + DAY) + HOUR;
-  if (since && until && since > until) throw new InputError('--since is later than --until.');
+  const from = since === undefined ? undefined : onShopClock(parseDay(since)) - HOUR;
+  const to = until === undefined ? undefined : onShopClock(parseDay(until) + DAY) + HOUR;
+  if (since && until && since > until) throw new InputError('The first day is later than the last.');
   const includes = (time: number): boolean => {
     const day = shopTime(merchant, time).slice(0, 10);
     return day >= (since ?? day) && day <= (until ?? day);
@@ -53,7 +53,6 @@ export async function requireOrder(
   const order =
     (await readOrder(orders, merchantKey, id.toUpperCase())) ??
     (await readOrderByPayment(orders, merchantKey, id));
-  if (!order)
-    throw new InputError(`${merchantKey} has no order ${JSON.stringify(id)}. See \`chatshop orders list\`.`);
+  if (!order) throw new NotFoundError(`${merchantKey} has no order ${JSON.stringify(id)}.`);
   return order;
 }

@@ -44,7 +44,7 @@ export async function gstReport(
   const gstins = [...new Set(all.map(({ seller }) => seller.gstin))];
   const chosen = gstin?.toUpperCase() ?? (gstins.length === 1 ? gstins[0] : undefined);
   if (all.length > 0 && !gstins.includes(chosen ?? ''))
-    throw new InputError(`Say which registration to report with --gstin: ${gstins.join(' or ')}.`);
+    throw new InputError(`Say which registration to report, by its GSTIN: ${gstins.join(' or ')}.`);
 
   const documents = all.filter(({ seller }) => seller.gstin === chosen);
   const inRupees = movements.filter(({ order }) => order.bill.currency === 'INR');
