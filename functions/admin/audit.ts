@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { PutCommand } from '@aws-sdk/lib-dynamodb';
+import { paginateQuery, PutCommand } from '@aws-sdk/lib-dynamodb';
 import { DAY, epochSeconds, isoTime } from '../platform/clock';
+import { InputError } from '../platform/errors';
 import type { Actor, DeploymentContext } from './context';
 
 const KEPT_MS = 400 * DAY;
@@ -28,4 +29,41 @@ export async function audit(context: AuditContext, action: string, subject?: str
   const key = { pk: auditKey(merchant.merchantKey), sk: `${entry.at}#${randomUUID()}` };
   const Item = { ...key, ...entry, ttl: epochSeconds(now + KEPT_MS) };
   await adminTable.client.send(new PutCommand({ TableName: adminTable.name, Item }));
+}
+
+export interface AuditPage {
+  entries: AuditEntry[];
+  /** Present if there are older entries. */
+  nextCursor?: string;
+}
+
+/** Newest first. `cursor` is the `nextCursor` of the page before. */
+export async function listAudit(
+  { adminTable, merchant }: AuditContext,
+  { limit, cursor }: { limit: number; cursor?: string },
+): Promise<AuditPage> {
+  if (cursor !== undefined && !/^[\dT:.-]{23}Z_[\da-f-]{36}$/.test(cursor))
+    throw new InputError('The cursor is not one that a page of the audit trail gave.');
+  const pk = auditKey(merchant.merchantKey);
+  const query = {
+    TableName: adminTable.name,
+    KeyConditionExpression: 'pk = :pk',
+    ExpressionAttributeValues: { ':pk': pk },
+    ScanIndexForward: false,
+    ConsistentRead: true,
+  };
+  const startingToken = cursor && { pk, sk: cursor.replace('_', '#') };
+  let items: (AuditEntry & { sk: string })[] = [];
+  for await (const page of paginateQuery(
+    { client: adminTable.client, pageSize: limit + 1, startingToken },
+    query,
+  )) {
+    items = items.concat(page.Items as typeof items);
+    if (items.length > limit) break;
+  }
+  const shown = items.slice(0, limit);
+  return {
+    entries: shown.map(({ at, actor, action, subject }) => ({ at, actor, action, subject })),
+    nextCursor: items.length > limit ? shown.at(-1)?.sk.replace('#', '_') : undefined,
+  };
 }

@@ -24,10 +24,11 @@ export function orderServices(runtime: Runtime): OrderServices {
     return cachedSecrets(openSecretStore(runtime), 'payments', clock);
   });
   const merchants = createMerchants(runtime);
+  const orders = openTable(runtime, 'orders');
   return {
     clock,
     merchants,
-    orders: openTable(runtime, 'orders'),
+    orders,
     jobs: { send: async (...args) => (await jobs()).send(...args) },
     quotas: jsonSetting<Quotas>(runtime, 'QUOTAS'),
     payu: createPayuGateway({
@@ -37,6 +38,10 @@ export function orderServices(runtime: Runtime): OrderServices {
       async secrets(merchantKey) {
         const merchant = await merchants.byKey(merchantKey);
         return merchant && (await secrets())(merchant);
+      },
+      async onRefusal(session) {
+        const merchant = await merchants.byKey(session.merchantKey);
+        if (merchant) await (await import('../payu/refusals')).noteRefusal(orders, merchant, session);
       },
     }),
   };

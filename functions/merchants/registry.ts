@@ -6,6 +6,8 @@ import type { Runtime } from '../platform/runtime';
 import { conditionHeld, openTable, type Table } from '../platform/table';
 import { hostnameItemKey, hostnameOwner, merchantItemKey, type Registration, toItem } from './store';
 
+export type RegistrationChange = Pick<Registration, 'merchant' | 'unfinished' | 'consoleEdits'>;
+
 function unchangedSince(seen: Registration | undefined): string {
   if (!seen) return 'attribute_not_exists(pk)';
   return seen.revision ? 'revision = :seen' : '(attribute_exists(pk) AND attribute_not_exists(revision))';
@@ -16,10 +18,10 @@ export async function writeRegistration(
   runtime: Runtime,
   merchantKey: string,
   seen: Registration | undefined,
-  { merchant, unfinished }: Pick<Registration, 'merchant' | 'unfinished'>,
+  { merchant, unfinished, consoleEdits = seen?.consoleEdits }: RegistrationChange,
 ): Promise<Registration | undefined> {
   const table = openTable(runtime, 'merchants');
-  const next = { merchant, unfinished, changedAt: runtime.clock.now(), revision: randomUUID() };
+  const next = { merchant, unfinished, consoleEdits, changedAt: runtime.clock.now(), revision: randomUUID() };
   const put = new PutCommand({
     TableName: table.name,
     Item: { ...merchantItemKey(merchantKey), ...toItem(next) },

@@ -12,6 +12,9 @@ import { keyOfShopHost, shopHostOf } from './shop-host';
 export const CONFIG_CACHE_MS = 20 * SECOND;
 export const MAX_CACHED_MERCHANTS = 2000;
 
+/** Each setting that the console has changed, by its dotted path, with hashes of the values that it replaced. */
+export type ConsoleEdits = Record<string, string[]>;
+
 /** A merchant's item in the merchants table. */
 export interface Registration {
   /** Absent once removal has begun, which makes every function treat the key as unknown. */
@@ -21,6 +24,8 @@ export interface Registration {
   revision?: string;
   /** The command that has begun and not ended, and may be run again. */
   unfinished?: 'add' | 'remove';
+  /** Those that no file has caught up with yet. */
+  consoleEdits?: ConsoleEdits;
 }
 
 /** The merchant is JSON text, since a DynamoDB map loses the order of its keys, which `mapping.options` needs. */
@@ -46,9 +51,9 @@ function fromVersion1({ merchant, ...rest }: Registration): RegistrationItem {
 const upgradeItem = upgradeOnRead<RegistrationItem>('merchant', [fromVersion1]);
 
 function fromItem(item: object): Registration {
-  const { merchant, changedAt, revision, unfinished } = upgradeItem(item);
+  const { merchant, changedAt, revision, unfinished, consoleEdits } = upgradeItem(item);
   const parsed = merchant === undefined ? undefined : (JSON.parse(merchant) as Merchant);
-  return { merchant: parsed, changedAt, revision, unfinished };
+  return { merchant: parsed, changedAt, revision, unfinished, consoleEdits };
 }
 
 export const merchantItemKey = (merchantKey: string): { pk: string } => ({ pk: `${merchantKey}#config` });

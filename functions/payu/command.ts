@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { credentialsOf, failure, type PayuSession, readAs, send } from './gateway';
+import { authFailure, credentialsOf, type PayuSession, readAs, send } from './gateway';
 import { commandHash } from './hashes';
 
 const commandReply = z.object({
@@ -30,6 +30,6 @@ export async function runCommand(
     commandReply,
     (await send(session, command, url, { method: 'POST', body })).body,
   );
-  if (/invalid (hash|(merchant )?key)/i.test(reply.msg ?? '')) throw failure(session, command, 'auth');
+  if (/invalid (hash|(merchant )?key)/i.test(reply.msg ?? '')) throw await authFailure(session, command);
   return reply;
 }

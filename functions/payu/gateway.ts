@@ -26,6 +26,8 @@ export interface PayuGateway {
   endpoints: PayuEndpoints;
   fetch: typeof fetch;
   secrets: (merchantKey: string) => Promise<PaymentSecrets | undefined>;
+  /** Records that PayU refused an account's credentials. */
+  onRefusal?: (session: PayuSession) => Promise<void>;
   tokens: Cache<Token>;
   pauses: Cache<{ until: number }>;
 }
@@ -55,7 +57,7 @@ export interface PayuSession {
 export function createPayuGateway({
   clock,
   ...access
-}: Pick<PayuGateway, 'endpoints' | 'fetch' | 'secrets'> & { clock: Clock }): PayuGateway {
+}: Pick<PayuGateway, 'endpoints' | 'fetch' | 'secrets' | 'onRefusal'> & { clock: Clock }): PayuGateway {
   const bounds = { clock, maxEntries: MAX_CACHED_MERCHANTS };
   return {
     ...access,
@@ -67,7 +69,7 @@ export function createPayuGateway({
 export async function credentialsOf(session: PayuSession): Promise<PayuCredentials> {
   const secrets = await session.payu.secrets(session.merchantKey);
   const credentials = secrets?.payu[session.account.environment];
-  if (!credentials) throw failure(session, 'credentials', 'auth');
+  if (!credentials) throw await authFailure(session, 'credentials');
   return credentials;
 }
 
@@ -86,6 +88,15 @@ export function failure(
     status,
   });
   return new PayuError(kind);
+}
+
+export async function authFailure(
+  session: PayuSession,
+  operation: string,
+  status?: number,
+): Promise<PayuError> {
+  await session.payu.onRefusal?.(session).catch(() => session.log.warn("Could not record PayU's refusal"));
+  return failure(session, operation, 'auth', status);
 }
 
 export interface PayuReply {

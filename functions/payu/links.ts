@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { PayuError } from './errors';
 import { fromPayuAmount, type PayuCustomer, toPayuAmount, toPayuTime } from './formats';
-import { failure, type PayuSession, readAs, send } from './gateway';
+import { authFailure, failure, type PayuSession, readAs, send } from './gateway';
 import { withToken } from './token';
 
 const envelope = z.object({
@@ -70,7 +70,7 @@ export async function callLinks(
   );
   const { status, message, result } = readAs(session, operation, envelope, reply.body);
   if (/unavailable for merchantId/i.test(message ?? ''))
-    throw failure(session, operation, 'auth', reply.status);
+    throw await authFailure(session, operation, reply.status);
   return {
     ok: reply.status === 200 && status === '0',
     missing: /link not found/i.test(message ?? ''),

@@ -3,8 +3,8 @@ import type { PayuCredentials } from '../merchants/secrets';
 import { SECOND } from '../platform/clock';
 import { sha256 } from '../platform/hash';
 import {
+  authFailure,
   credentialsOf,
-  failure,
   type PayuReply,
   type PayuSession,
   readAs,
@@ -28,7 +28,7 @@ async function fetchToken(session: PayuSession, credentials: PayuCredentials): P
       scope: SCOPES,
     }),
   });
-  if ([400, 401, 403].includes(status)) throw failure(session, 'token', 'auth', status);
+  if ([400, 401, 403].includes(status)) throw await authFailure(session, 'token', status);
   const token = readAs(session, 'token', tokenReply, body);
   return { value: token.access_token, lifeMs: token.expires_in * SECOND };
 }
@@ -52,5 +52,5 @@ export async function withToken(
     if (!token.rejected) tokens.forget(cacheKey);
     token.rejected = true;
   }
-  throw failure(session, operation, 'auth', 401);
+  throw await authFailure(session, operation, 401);
 }

@@ -76,7 +76,7 @@ export async function tryCredentials(
     ...(given.salt ? ['payu.salt'] : []),
   ];
   if (relevant.length === 0) return;
-  const payu = { ...context.payu, secrets: () => Promise.resolve(payments) };
+  const payu = { ...context.payu, secrets: () => Promise.resolve(payments), onRefusal: undefined };
   const failures = (await checkPayu({ ...context, payu })).filter(
     ({ name, outcome }) => relevant.includes(name) && outcome === 'failed',
   );

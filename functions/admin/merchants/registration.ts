@@ -1,5 +1,5 @@
 import type { Merchant } from '../../merchants/merchant';
-import { claimHostname, writeRegistration } from '../../merchants/registry';
+import { claimHostname, type RegistrationChange, writeRegistration } from '../../merchants/registry';
 import { labelLiveSecrets } from '../../merchants/stage-secrets';
 import { keyOfShopHost } from '../../merchants/shop-host';
 import { readMerchant, readRegistration, type Registration, withShopHost } from '../../merchants/store';
@@ -39,7 +39,7 @@ export async function register(
   runtime: Runtime,
   merchantKey: string,
   seen: Registration | undefined,
-  change: Pick<Registration, 'merchant' | 'unfinished'>,
+  change: RegistrationChange,
 ): Promise<Registration> {
   const written = await writeRegistration(runtime, merchantKey, seen, change);
   if (!written) throw new InputError(`Another command changed ${merchantKey} meanwhile. Run this one again.`);
