@@ -8,7 +8,7 @@ const invalid = (field: string, message: string): ShopError =>
   new ShopError('INVALID_INPUT', message, { field });
 
 /** The tax depends on the state, so it must be a real one, and one that the PIN code can be in. */
-function checkIndianAddress(address: Address): Address {
+export function checkIndianAddress(address: Address): Address {
   const pin = compactPostalCode(address.postalCode);
   if (!/^[1-9]\d{5}$/.test(pin))
     throw invalid('address.postalCode', 'A PIN code has six digits, so please check it.');
@@ -23,7 +23,10 @@ function checkIndianAddress(address: Address): Address {
   return { ...address, state: state.name };
 }
 
-async function checkPhone({ phone, address }: BuyerDetails, countries: string[]): Promise<void> {
+export async function checkPhone(
+  { phone, address }: Pick<BuyerDetails, 'phone' | 'address'>,
+  countries: string[],
+): Promise<void> {
   // Its tables are large, and only this call needs them.
   const { isSupportedCountry, isValidPhoneNumber } = await import('libphonenumber-js/max');
   const own = countries.filter((country) => address && isInCountry(address, country));

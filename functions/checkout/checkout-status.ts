@@ -27,7 +27,10 @@ export interface CheckoutStatus {
 }
 
 /** Asks PayU about an open link as a status poll does, but answers from the record if PayU cannot. */
-async function linkedOrders(context: CheckoutContext, { merchantKey, orderIds }: Checkout): Promise<Order[]> {
+export async function linkedOrders(
+  context: CheckoutContext,
+  { merchantKey, orderIds }: Checkout,
+): Promise<Order[]> {
   const orders = await Promise.all(orderIds.map((id) => readOrder(context.orders, merchantKey, id)));
   const linked = orders.filter((order): order is Order => order?.paymentLink !== undefined);
   return Promise.all(

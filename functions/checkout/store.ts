@@ -27,10 +27,14 @@ export interface Checkout extends Versioned {
   discountCode?: string;
   /** The only ref that can make a link. */
   buyerRef?: string;
+  /** Holds what a UCP platform sent about the buyer. It is only priced and echoed, and never makes a link. */
+  platformRef?: string;
   /** Invoice numbers, oldest first. The last is the current order. */
   orderIds: string[];
   /** The first of its orders to be paid. */
   paidBy?: string;
+  /** Set by a UCP platform, once no link is payable. */
+  canceled?: true;
   openUntil: number;
   ttl?: number;
 }
@@ -120,11 +124,11 @@ export const isFull = ({ orderIds }: Checkout): boolean => orderIds.length >= MA
 
 /** Whether a purchase can go on in it, unless it has been paid. */
 export const isCheckoutOpen = (checkout: Checkout, now: number): boolean =>
-  now < checkout.openUntil && !isFull(checkout);
+  !checkout.canceled && now < checkout.openUntil && !isFull(checkout);
 
-/** Whether no order has been added to it or paid since `seen` was read. */
+/** Whether no order has been added to it or paid since `seen` was read, and it may still take one. */
 export function hasSameOrders(checkout: Checkout, seen: Checkout): boolean {
-  return !checkout.paidBy && checkout.orderIds.at(-1) === seen.orderIds.at(-1);
+  return !checkout.paidBy && !checkout.canceled && checkout.orderIds.at(-1) === seen.orderIds.at(-1);
 }
 
 /** Lets a widget with no storage find its way back. Without a session there is nothing to note. */

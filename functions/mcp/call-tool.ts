@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { toShopError } from '../platform/error-boundary';
 import type { ShopError } from '../platform/errors';
 import { isWidgetCall } from './arguments';
-import { toShopError } from './error-boundary';
 import { openaiKeys, type Tool, type ToolContext } from './tool';
 import { TOOLS } from './tools';
 

@@ -1,8 +1,8 @@
+import { toShopError } from '../platform/error-boundary';
 import { ShopError } from '../platform/errors';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../platform/http';
 import { isRecord, parseJson } from '../platform/json';
 import { bindMerchant } from './binding';
-import { toShopError } from './error-boundary';
 import { exchange, is2026Request } from './exchange';
 import type { ServerContext } from './methods';
 import { type Message, RPC_ERRORS, rpcRefusal } from './rpc';

@@ -5,11 +5,11 @@ import type {
   ListToolsResult,
   ReadResourceResult,
 } from '@modelcontextprotocol/sdk/types.js';
+import { toShopError } from '../platform/error-boundary';
 import { onFirstUse } from '../platform/first-use';
 import { sha256 } from '../platform/hash';
 import { VERSION } from '../platform/version';
 import { toolDescriptors } from './descriptors';
-import { toShopError } from './error-boundary';
 import type { ResourceContext } from './resources';
 import { RPC_ERRORS, RpcError } from './rpc';
 import type { ToolContext } from './tool';

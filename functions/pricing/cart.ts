@@ -30,7 +30,7 @@ export interface ChosenItem extends CartItem, TaxAndWeight {
 }
 
 /** One line per product and variant, so that stock is checked against the whole quantity. */
-function merged(cart: Cart): Cart {
+export function mergeLines(cart: Cart): Cart {
   const lines = new Map<string, CartItem>();
   for (const item of cart) {
     const key = JSON.stringify([item.productId, item.variantId]);
@@ -102,7 +102,7 @@ function choose(item: CartItem, product: Product | undefined, field: string, ear
 
 /** Finds each line's price in the products, and refuses what cannot be ordered. */
 export function chooseItems(cart: Cart, products: Map<string, Product>): ChosenItem[] {
-  return merged(cart).map((item, position, lines) => {
+  return mergeLines(cart).map((item, position, lines) => {
     const index = cart.findIndex(
       ({ productId, variantId }) => productId === item.productId && variantId === item.variantId,
     );

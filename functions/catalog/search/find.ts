@@ -75,6 +75,11 @@ function filtersOf(file: SearchFile, query: ProductQuery, prices: Float64Array):
   }
   const filters: [Filter, Test][] = [];
   if (category) filters.push(['category', isIn(category)]);
+  if (query.anyCategory) {
+    const keys = query.anyCategory.map((label) => labelKey(label) || undefined);
+    const tests = keys.flatMap((key) => [isIn(key), isIn(undefined, key)]);
+    filters.push(['category', (at) => tests.some((test) => test(at))]);
+  }
   if (subcategory) filters.push(['subcategory', isIn(category, subcategory)]);
   if (inStock !== undefined)
     filters.push(['inStock', (at) => file.attributes.inStock[at] === Number(inStock)]);

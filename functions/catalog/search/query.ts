@@ -15,6 +15,8 @@ export interface ProductQuery {
   searchQuery?: string;
   category?: string;
   subcategory?: string;
+  /** A product must be in one of these, as its category or its subcategory. */
+  anyCategory?: string[];
   inStock?: boolean;
   /** In minor units, and inclusive, as is `maxPrice`. */
   minPrice?: number;
@@ -67,6 +69,8 @@ export function failedFilter(
   const differs = (label: string, wanted = ''): boolean =>
     labelKey(wanted) !== '' && labelKey(wanted) !== labelKey(label);
   if (differs(category, query.category)) return 'category';
+  if (query.anyCategory?.every((name) => differs(category, name) && differs(subcategory, name)))
+    return 'category';
   if (differs(subcategory, query.subcategory)) return 'subcategory';
   if (inStock !== (query.inStock ?? inStock)) return 'inStock';
   if (price < (query.minPrice ?? 0)) return 'minPrice';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { ShopError } from '../platform/errors';
-import type { Log } from '../platform/log';
+import { ShopError } from './errors';
+import type { Log } from './log';
 
 /** An expected error passes, and any other is logged once and replaced by a reference. */
 export function toShopError(log: Log, error: unknown): ShopError {
