@@ -106,6 +106,17 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
       actions: ['GetItem', 'BatchGetItem', 'Query', 'PutItem', 'UpdateItem', 'DeleteItem', 'BatchWriteItem'],
     },
   ],
+  api: [
+    ...ORDER_CHECKS,
+    ...READ_ORDER_LISTS,
+    UPDATE_CODE_USES,
+    { table: 'buyers', actions: ['GetItem'] },
+    { key: 'buyers', actions: ['GenerateDataKey', 'Decrypt'] },
+    { table: 'products', actions: ['BatchGetItem'] },
+    { table: 'admin', actions: ['GetItem'], keys: '*#api-keys' },
+    { table: 'admin', actions: ['GetItem', 'PutItem'], keys: '*#api-requests' },
+    { table: 'admin', actions: ['PutItem'], keys: '*#audit' },
+  ],
   tick: [
     { table: 'merchants', actions: ['Scan'] },
     { table: 'orders', index: DUE_INDEX, actions: ['Query'] },

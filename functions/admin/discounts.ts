@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
 import { readProducts } from '../catalog/store';
 import { newBuyerKey } from '../discounts/buyer-hash';
 import {
   type Discount,
-  type DiscountStatus,
+  DISCOUNT_STATUSES,
   discountStatus,
   markEnded,
   merchantDiscounts,
@@ -11,7 +12,7 @@ import {
   readDiscount,
   writeDiscount,
 } from '../discounts/store';
-import { type DiscountTerms, normalizeCode, parseTerms } from '../discounts/terms';
+import { normalizeCode, parseTerms, termsSchema } from '../discounts/terms';
 import { isoTime } from '../platform/clock';
 import { collect } from '../platform/collections';
 import { InputError, NotFoundError } from '../platform/errors';
@@ -19,15 +20,15 @@ import { isInUse } from '../platform/pool';
 import { openTable } from '../platform/table';
 import type { AdminContext } from './context';
 
-export interface DiscountSummary extends DiscountTerms {
-  status: DiscountStatus;
-  currency: string;
-  /** Paid orders. */
-  used: number;
-  /** Unpaid links, which only a code with `maxUses` counts. */
-  held: number;
-  createdAt: string;
-}
+export const discountSummarySchema = z.object({
+  ...termsSchema.shape,
+  status: z.enum(DISCOUNT_STATUSES),
+  currency: z.string(),
+  used: z.int().describe('Paid orders.'),
+  held: z.int().describe('Unpaid links, which only a code with `maxUses` counts.'),
+  createdAt: z.string(),
+});
+export type DiscountSummary = z.output<typeof discountSummarySchema>;
 
 function summarise({ merchant, clock }: AdminContext, discount: Discount): DiscountSummary {
   const { terms, currency, uses, createdAt } = discount;

@@ -125,7 +125,15 @@ export async function markEnded({ orders, clock }: DiscountDeps, { uses }: Disco
 export const paidUses = ({ entries }: Pool<UseEntry>): number =>
   sum([...entries.values()].map(({ units, until }) => (until === undefined ? units : 0)));
 
-export type DiscountStatus = 'scheduled' | 'active' | 'used_up' | 'expired' | 'ended' | 'other_currency';
+export const DISCOUNT_STATUSES = [
+  'scheduled',
+  'active',
+  'used_up',
+  'expired',
+  'ended',
+  'other_currency',
+] as const;
+export type DiscountStatus = (typeof DISCOUNT_STATUSES)[number];
 
 /** An active code may still have all its remaining uses held. */
 export function discountStatus(discount: Discount, merchant: Merchant, now: number): DiscountStatus {

@@ -164,6 +164,7 @@ export type FunctionName =
   | 'notify'
   | 'pages'
   | 'console'
+  | 'api'
   | 'tick'
   | 'order-worker'
   | 'ingest'
@@ -240,6 +241,20 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
       { method: 'ANY', path: '/console' },
       { method: 'ANY', path: '/console/{rest+}' },
     ],
+  },
+  api: {
+    memoryMb: 1024,
+    timeoutSeconds: 29,
+    settings: [
+      ...COMMON,
+      ...ORDER_CHECKS,
+      ...BUYER_DETAILS,
+      'ADMIN_TABLE',
+      'INVOICES_TABLE',
+      'PRODUCTS_TABLE',
+      'PUBLIC_URL',
+    ],
+    routes: [{ method: 'ANY', path: '/merchant/v1/{rest+}' }],
   },
   tick: {
     memoryMb: 512,

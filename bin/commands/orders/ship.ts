@@ -1,6 +1,6 @@
-import { shipOrder } from '../../../functions/admin/orders/ship';
+import { shipOrder, shipResultData } from '../../../functions/admin/orders/ship';
 import type { LineRequest } from '../../../functions/orders/refund-lines';
-import { FULFILLMENT_WORDS, fulfillmentStatus, shipmentData } from '../../../functions/orders/shipments';
+import { FULFILLMENT_WORDS } from '../../../functions/orders/shipments';
 import { type AdminOptions, openAdmin } from '../context';
 import { columns, print } from '../terminal';
 import { shipmentRows } from './text';
@@ -25,15 +25,10 @@ export async function runShip(id: string, options: ShipOptions): Promise<void> {
     correct: corrects,
   } = options;
   const request = { carrier, trackingNumber, trackingUrl, lines, delivered, corrects };
-  const { order, shipment, repeat } = await shipOrder(context, id, request);
-  const { invoiceNumber } = order;
-  const status = fulfillmentStatus(order);
-  print(
-    options,
-    { invoiceNumber, fulfillmentStatus: status, shipments: shipmentData(order), shipment, repeat },
-    [
-      `Order ${invoiceNumber} is ${FULFILLMENT_WORDS[status]}.${repeat ? ' This shipment was already recorded.' : ''}`,
-      ...columns(shipmentRows(context.merchant, order)),
-    ],
-  );
+  const result = await shipOrder(context, id, request);
+  const data = shipResultData(result);
+  print(options, data, [
+    `Order ${data.invoiceNumber} is ${FULFILLMENT_WORDS[data.fulfillmentStatus]}.${data.repeat ? ' This shipment was already recorded.' : ''}`,
+    ...columns(shipmentRows(context.merchant, result.order)),
+  ]);
 }

@@ -1,4 +1,5 @@
-import type { Order, OrderState, Refund } from '../../orders/order';
+import * as z from 'zod';
+import type { Order } from '../../orders/order';
 import { carryOutRefund, planRefund, type RefundPlan, type RefundRequest } from '../../orders/refund';
 import { settleOrder } from '../../orders/settle';
 import type { AdminContext } from '../context';
@@ -8,14 +9,17 @@ export interface OrderRefundPlan extends RefundPlan {
   order: Order;
 }
 
-export interface RefundResult {
-  invoiceNumber: string;
-  payuId: string;
-  amount: number;
-  state: Refund['state'];
-  repeat: boolean;
-  status: OrderState;
-}
+export const refundResultSchema = z.object({
+  invoiceNumber: z.string(),
+  payuId: z.string(),
+  amount: z.int(),
+  state: z
+    .enum(['requested', 'pending', 'succeeded', 'failed'])
+    .describe('`requested`: PayU has not listed it yet. `pending`: it is queued at PayU.'),
+  repeat: z.boolean().describe('It had been asked for before, and is made only once.'),
+  status: z.string().describe("The order's."),
+});
+export type RefundResult = z.output<typeof refundResultSchema>;
 
 /** Asks PayU for the order's present state and works out the refund. Moves no money. */
 export async function planOrderRefund(

@@ -2,6 +2,12 @@ import * as z from 'zod';
 import { recordChange } from '../../orders/deps';
 import type { Order } from '../../orders/order';
 import { findShipment, shipmentRequestSchema, withShipment } from '../../orders/ship';
+import {
+  FULFILLMENT_STATUSES,
+  fulfillmentStatus,
+  shipmentData,
+  shipmentDataSchema,
+} from '../../orders/shipments';
 import { InputError } from '../../platform/errors';
 import { audit } from '../audit';
 import type { AdminContext } from '../context';
@@ -14,6 +20,26 @@ export interface ShipResult {
   /** It was already recorded, so nothing changed. */
   repeat: boolean;
 }
+
+export const shipResultSchema = z.object({
+  invoiceNumber: z.string(),
+  fulfillmentStatus: z.enum(FULFILLMENT_STATUSES),
+  shipments: z.array(shipmentDataSchema),
+  shipment: z.int().describe('Which of them, counted from 1.'),
+  repeat: z.boolean().describe('It was already recorded, so nothing changed.'),
+});
+
+export const shipResultData = ({
+  order,
+  shipment,
+  repeat,
+}: ShipResult): z.output<typeof shipResultSchema> => ({
+  invoiceNumber: order.invoiceNumber,
+  fulfillmentStatus: fulfillmentStatus(order),
+  shipments: shipmentData(order),
+  shipment,
+  repeat,
+});
 
 /** Takes a `ShipmentRequest`, unchecked. */
 export async function shipOrder(context: AdminContext, id: string, input: unknown): Promise<ShipResult> {

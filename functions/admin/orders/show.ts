@@ -1,7 +1,7 @@
 import type { BuyerDetails } from '../../buyers/details';
 import { readBuyerDetails } from '../../buyers/store';
 import { orderData } from '../../orders/event';
-import type { Order } from '../../orders/order';
+import { captures, type Order } from '../../orders/order';
 import { isoTime } from '../../platform/clock';
 import type { AdminContext } from '../context';
 import { requireOrder } from './select';
@@ -10,7 +10,7 @@ import { type OrderSummary, summariseOrder, webhookState } from './summary';
 export interface OrderDetails {
   order: Order;
   summary: OrderSummary;
-  /** Undefined unless asked for, and null once deleted. */
+  /** Undefined unless asked for, and null once deleted. A merchant sees none of a buyer who has paid nothing. */
   buyer?: BuyerDetails | null;
 }
 
@@ -20,10 +20,11 @@ export async function showOrder(
   { withBuyer = false }: { withBuyer?: boolean } = {},
 ): Promise<OrderDetails> {
   const order = await requireOrder(context, id);
+  const showsBuyer = withBuyer && (context.actor.kind === 'cli' || captures(order).length > 0);
   return {
     order,
     summary: summariseOrder(order, context.clock.now()),
-    buyer: withBuyer ? ((await readBuyerDetails(context, order)) ?? null) : undefined,
+    buyer: showsBuyer ? ((await readBuyerDetails(context, order)) ?? null) : undefined,
   };
 }
 
