@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { InputError, ShopError } from '../functions/platform/errors';
 import { VERSION } from '../functions/platform/version';
+import { auditCommand } from './commands/audit';
 import { catalogCommand } from './commands/catalog';
 import { devCommand } from './commands/dev';
 import { discountsCommand } from './commands/discounts';
@@ -21,6 +22,7 @@ program.addCommand(ordersCommand);
 program.addCommand(discountsCommand);
 program.addCommand(reportsCommand);
 program.addCommand(catalogCommand);
+program.addCommand(auditCommand);
 program.addCommand(redriveCommand);
 
 /** Runs one command line. A failure that the user can fix is printed, and sets the exit code. */

@@ -5,6 +5,8 @@ import { InputError } from '../platform/errors';
 import type { Actor, DeploymentContext } from './context';
 
 const KEPT_MS = 400 * DAY;
+const NAMES_SHOWN = 10;
+const MAX_PAGE = 1000;
 
 export interface AuditEntry {
   at: string;
@@ -20,6 +22,18 @@ type AuditContext = Pick<DeploymentContext, 'adminTable' | 'actor' | 'clock'> & 
 };
 
 export const auditKey = (merchantKey: string): string => `${merchantKey}#audit`;
+
+/** For what is no one merchant's, or outlives its merchant. "@" cannot start a merchant key. */
+export const ofDeployment = (context: DeploymentContext): AuditContext => ({
+  ...context,
+  merchant: { merchantKey: '@deployment' },
+});
+
+/** Names the first few, so that an entry stays small. */
+export function someOf(names: string[]): string {
+  const more = names.length - NAMES_SHOWN;
+  return names.slice(0, NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more.toLocaleString('en')} more` : '');
+}
 
 /** Call it after checking the input and before acting, so that nothing can happen without its entry. */
 export async function audit(context: AuditContext, action: string, subject?: string): Promise<void> {
@@ -55,7 +69,7 @@ export async function listAudit(
   const startingToken = cursor && { pk, sk: cursor.replace('_', '#') };
   let items: (AuditEntry & { sk: string })[] = [];
   for await (const page of paginateQuery(
-    { client: adminTable.client, pageSize: limit + 1, startingToken },
+    { client: adminTable.client, pageSize: Math.min(limit + 1, MAX_PAGE), startingToken },
     query,
   )) {
     items = items.concat(page.Items as typeof items);

@@ -3,6 +3,7 @@ import type { CatalogJob } from '../ingestion/sync/jobs';
 import { InputError } from '../platform/errors';
 import { openQueue } from '../platform/queue';
 import { openTable } from '../platform/table';
+import { audit, someOf } from './audit';
 import type { AdminContext } from './context';
 
 /** With the `fingerprint` that was shown, a product whose price has changed again stays held. */
@@ -15,9 +16,11 @@ export interface ConfirmedPrices {
 
 /** Puts products that were held for a price jump back on sale, at their new prices. */
 export async function confirmPrices(
-  { runtime, merchant: { merchantKey } }: AdminContext,
+  context: AdminContext,
   wanted: ProductToConfirm[] | 'all',
 ): Promise<ConfirmedPrices> {
+  const { runtime } = context;
+  const { merchantKey } = context.merchant;
   const products = openTable(runtime, 'products');
   const held = await readHeldProducts({ products, clock: runtime.clock }, merchantKey);
   const heldById = new Map(held.map((product) => [product.id, product]));
@@ -31,6 +34,7 @@ export async function confirmPrices(
   });
   if (chosen.length === 0) return { confirmed: [], stillHeld: held.length };
 
+  await audit(context, 'catalog.confirm_prices', someOf(chosen.map(({ id }) => id)));
   const confirmed = await releaseHeldProducts(products, merchantKey, [
     ...new Map(chosen.map((each) => [each.id, each])).values(),
   ]);

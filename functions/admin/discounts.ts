@@ -18,6 +18,7 @@ import { collect } from '../platform/collections';
 import { InputError, NotFoundError } from '../platform/errors';
 import { isInUse } from '../platform/pool';
 import { openTable } from '../platform/table';
+import { audit } from './audit';
 import type { AdminContext } from './context';
 
 export const discountSummarySchema = z.object({
@@ -63,6 +64,8 @@ export async function addDiscount(context: AdminContext, input: unknown): Promis
   const terms = parseTerms(input);
   const { code, productIds = [], oncePerBuyer } = terms;
   await checkProducts(context, productIds);
+  const existing = await readDiscount(context.orders, merchant.merchantKey, code);
+  if (!existing || existing.endedAt !== undefined) await audit(context, 'discount.add', code);
   const buyerKey = oncePerBuyer ? await newBuyerKey(cipher, merchant.merchantKey, code) : undefined;
   const isWritten = await writeDiscount(context, merchant, terms, buyerKey);
   const stored = await requireDiscount(context, code);
@@ -80,6 +83,9 @@ export async function listDiscounts(context: AdminContext): Promise<DiscountSumm
 
 /** Links that were made with the code can still be paid. Safe to repeat. */
 export async function endDiscount(context: AdminContext, code: string): Promise<DiscountSummary> {
-  await markEnded(context, await requireDiscount(context, code));
+  const discount = await requireDiscount(context, code);
+  if (discount.endedAt !== undefined) return summarise(context, discount);
+  await audit(context, 'discount.end', discount.terms.code);
+  await markEnded(context, discount);
   return summarise(context, await requireDiscount(context, code));
 }

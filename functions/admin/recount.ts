@@ -7,6 +7,7 @@ import { InputError } from '../platform/errors';
 import { inParallel } from '../platform/parallel';
 import { isInUse } from '../platform/pool';
 import { openTable, type Table } from '../platform/table';
+import { audit, someOf } from './audit';
 import type { AdminContext } from './context';
 
 const PRODUCTS_AT_ONCE = 50;
@@ -35,10 +36,8 @@ async function forgetSales({ client, name }: Table, stock: Stock, now: number): 
 }
 
 /** Takes the merchant's word that its counts include every sale so far: of these products, or with none of all. */
-export async function recountStock(
-  { runtime, merchant, clock }: AdminContext,
-  productIds: string[],
-): Promise<Recount> {
+export async function recountStock(context: AdminContext, productIds: string[]): Promise<Recount> {
+  const { runtime, merchant, clock } = context;
   const { merchantKey } = merchant;
   const products = openTable(runtime, 'products');
   const named = await readStock({ products, clock }, merchantKey, productIds);
@@ -48,6 +47,7 @@ export async function recountStock(
       `${merchantKey} has no product with the id "${unknown[0]}", so nothing was changed.`,
     );
 
+  await audit(context, 'catalog.recount', someOf([...named.keys()]) || 'all products');
   const pages =
     named.size > 0 ? [] : await collect(pagesOf<ProductKey>(products, stockPartitions(merchantKey), ['sk']));
   const restored: Recount['restored'] = [];

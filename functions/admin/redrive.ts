@@ -10,6 +10,7 @@ import {
 } from '@aws-sdk/client-sqs';
 import { quickCallOptions, setting } from '../platform/runtime';
 import { type QueueName, QUEUES } from '../platform/topology';
+import { audit, ofDeployment } from './audit';
 import type { DeploymentContext } from './context';
 
 export interface RedriveRequest {
@@ -57,9 +58,11 @@ async function moveAll(client: SQSClient, from: string, to: string): Promise<num
 
 /** Moves failed jobs back to their queues, and returns how many from each. */
 export async function redriveJobs(
-  { runtime }: DeploymentContext,
+  context: DeploymentContext,
   request: RedriveRequest,
 ): Promise<Partial<Record<QueueName, number>>> {
+  const { runtime } = context;
+  if (!request.dryRun) await audit(ofDeployment(context), 'jobs.redrive', request.queue);
   const client = new SQSClient({ ...quickCallOptions(runtime), useQueueUrlAsEndpoint: false });
   const counts: Partial<Record<QueueName, number>> = {};
   for (const queue of request.queue ? [request.queue] : (Object.keys(QUEUES) as QueueName[])) {

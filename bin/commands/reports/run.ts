@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import type { AdminContext } from '../../../functions/admin/context';
 import { shopTime } from '../../../functions/admin/orders/select';
 import { gstReport } from '../../../functions/admin/reports/gst';
-import { documentsIn, type Period } from '../../../functions/admin/reports/period';
+import { exportDocuments } from '../../../functions/admin/reports/invoices';
+import type { Period } from '../../../functions/admin/reports/period';
 import { salesReport } from '../../../functions/admin/reports/sales';
 import { moneyText, type ReportTable, toCsv } from '../../../functions/admin/reports/table';
 import { mapValues } from '../../../functions/platform/collections';
@@ -72,7 +73,7 @@ export const runGstReport = (options: ReportOptions): Promise<void> =>
 export async function runSaveInvoices(options: ReportOptions & { output: string }): Promise<void> {
   const context = await openAdmin(options);
   const period = periodOf(context, options);
-  const documents = await documentsIn(context, period);
+  const documents = await exportDocuments(context, period);
   const { renderPdf } = await import('../../../functions/invoices/pdf/render');
   await makeNewFolder(options.output);
   const files: string[] = [];

@@ -4,6 +4,7 @@ import { ordersOnRef } from '../../jobs/delete-buyer-details';
 import { closeOrder } from '../../orders/close';
 import { isInvoiced, isOpen, isUndelivered, type Order } from '../../orders/order';
 import { InputError, ShopError } from '../../platform/errors';
+import { audit } from '../audit';
 import type { AdminContext } from '../context';
 
 function closeForErasure(context: AdminContext, order: Order): Promise<Order> {
@@ -27,12 +28,13 @@ export function invoiceKeptUntil(order: Order): number | undefined {
  */
 export async function eraseBuyerDetails(
   context: AdminContext,
-  { merchantKey, buyerRef }: Order,
+  { merchantKey, buyerRef, invoiceNumber }: Order,
   { evenIfUndelivered }: { evenIfUndelivered: boolean },
 ): Promise<boolean> {
   const record = await readBuyerRecord(context.buyers, merchantKey, buyerRef);
   if (!record) return false;
 
+  await audit(context, 'order.erase', invoiceNumber);
   const orders = await ordersOnRef(context.orders, record);
   const closed = await Promise.all(
     orders.map(async (order) => (isOpen(order) ? closeForErasure(context, order) : order)),

@@ -2,6 +2,7 @@ import type { TaxDocument } from '../../invoices/document';
 import { readOrderDocuments } from '../../invoices/store';
 import { documentDueAt, type Order } from '../../orders/order';
 import { InputError } from '../../platform/errors';
+import { audit } from '../audit';
 import type { AdminContext } from '../context';
 import { requireOrder } from './select';
 
@@ -23,13 +24,17 @@ export async function requireDocument(
   const documents = await readOrderDocuments(context, order);
   const invoice = documents.find(({ kind }) => kind === 'invoice');
   if (!invoice) throw new InputError(`Order ${order.invoiceNumber} has no invoice: ${whyNoInvoice(order)}.`);
-  if (creditNote === undefined) return invoice;
+  const shown = async (document: TaxDocument): Promise<TaxDocument> => {
+    await audit(context, 'order.invoice', `${order.invoiceNumber}, ${document.number}`);
+    return document;
+  };
+  if (creditNote === undefined) return shown(invoice);
 
   const notes = documents.filter((document) => document !== invoice);
   const found = notes.find(({ number }, index) =>
     [number, String(index + 1)].includes(creditNote.toUpperCase()),
   );
-  if (found) return found;
+  if (found) return shown(found);
   const known = notes.length > 0 ? `It has ${notes.map(({ number }) => number).join(', ')}.` : 'It has none.';
   throw new InputError(
     `Order ${order.invoiceNumber} has no credit note ${JSON.stringify(creditNote)}. ${known} One is issued once PayU completes a refund.`,

@@ -2,6 +2,8 @@ import * as z from 'zod';
 import type { Order } from '../../orders/order';
 import { carryOutRefund, planRefund, type RefundPlan, type RefundRequest } from '../../orders/refund';
 import { settleOrder } from '../../orders/settle';
+import { formatMoney } from '../../platform/money';
+import { audit } from '../audit';
 import type { AdminContext } from '../context';
 import { requireOrder } from './select';
 
@@ -34,7 +36,11 @@ export async function planOrderRefund(
 
 export async function applyOrderRefund(context: AdminContext, plan: OrderRefundPlan): Promise<RefundResult> {
   const { payuId, amount, token } = plan.refund;
-  const { invoiceNumber, refunds, state: status } = await carryOutRefund(context, plan.order, plan);
+  const { invoiceNumber, bill } = plan.order;
+  // A repeat goes to PayU only while PayU has not listed the refund.
+  if (plan.refund.state === 'requested')
+    await audit(context, 'order.refund', `${invoiceNumber}, ${formatMoney(amount, bill.currency)}`);
+  const { refunds, state: status } = await carryOutRefund(context, plan.order, plan);
   const state = refunds.find((refund) => refund.token === token)?.state ?? 'requested';
   return { invoiceNumber, payuId, amount, state, repeat: plan.isRepeat, status };
 }

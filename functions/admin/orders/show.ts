@@ -3,6 +3,7 @@ import { readBuyerDetails } from '../../buyers/store';
 import { orderData } from '../../orders/event';
 import { captures, type Order } from '../../orders/order';
 import { isoTime } from '../../platform/clock';
+import { audit } from '../audit';
 import type { AdminContext } from '../context';
 import { requireOrder } from './select';
 import { type OrderSummary, summariseOrder, webhookState } from './summary';
@@ -21,6 +22,7 @@ export async function showOrder(
 ): Promise<OrderDetails> {
   const order = await requireOrder(context, id);
   const showsBuyer = withBuyer && (context.actor.kind === 'cli' || captures(order).length > 0);
+  if (showsBuyer) await audit(context, 'order.view_buyer', order.invoiceNumber);
   return {
     order,
     summary: summariseOrder(order, context.clock.now()),

@@ -2,6 +2,7 @@ import { type TaxDocument, totalOf } from '../../invoices/document';
 import { isInvoiced } from '../../orders/order';
 import { sum } from '../../platform/collections';
 import { InputError } from '../../platform/errors';
+import { audit } from '../audit';
 import type { AdminContext } from '../context';
 import { gstTables, inr } from './gst-tables';
 import { documentsIn, type Movement, movementsIn, type Period } from './period';
@@ -46,6 +47,7 @@ export async function gstReport(
   if (all.length > 0 && !gstins.includes(chosen ?? ''))
     throw new InputError(`Say which registration to report, by its GSTIN: ${gstins.join(' or ')}.`);
 
+  await audit(context, 'report.gst', `${period.since} to ${period.until}`);
   const documents = all.filter(({ seller }) => seller.gstin === chosen);
   const inRupees = movements.filter(({ order }) => order.bill.currency === 'INR');
   return [...gstTables(documents), reconciliation(documents, inRupees)];

@@ -1,4 +1,5 @@
 import { mapValues } from '../../platform/collections';
+import { audit } from '../audit';
 import type { AdminContext } from '../context';
 import { shopTime } from '../orders/select';
 import { type Movement, movementsIn, type Period } from './period';
@@ -27,6 +28,7 @@ function amountsOf({ order: { bill }, kind, amount }: Movement): Record<string, 
 /** By day, and in total. The total is a table of its own, so that summing a column counts nothing twice. */
 export async function salesReport(context: AdminContext, period: Period): Promise<ReportTable[]> {
   const movements = await movementsIn(context, period);
+  await audit(context, 'report.sales', `${period.since} to ${period.until}`);
   const table = (
     name: string,
     title: string,
