@@ -4,7 +4,7 @@ import { HOLD_GRACE_MS, releaseHolds, type StockView, takeHolds } from '../inven
 import { allowMerging, recordReceipt } from '../inventory/sales';
 import { type InventoryDeps, type Stock, stockLinesOf } from '../inventory/stock';
 import type { OrderDeps } from '../orders/deps';
-import { collectedAt, isOpen, type Order } from '../orders/order';
+import { isOpen, type Order, receiptOf } from '../orders/order';
 import { changeOrder } from '../orders/store';
 import { ShopError } from '../platform/errors';
 import { allOrFirstFailure } from '../platform/parallel';
@@ -87,13 +87,13 @@ export async function updateStockFor(deps: OrderDeps & InventoryDeps, seen: Orde
     return (await changeOrder(deps.orders, seen, (order) => order.holds && { ...order, holds: undefined }))
       .order;
   }
-  const received = collectedAt(seen);
+  const receipt = receiptOf(seen);
   if (!sales || paidAt === undefined) return seen;
-  if (received === undefined) {
+  if (!receipt) {
     await allowMerging(deps, seen, sales, 'sale');
     return seen;
   }
-  await recordReceipt(deps, { ...seen, paidAt }, sales, received);
+  await recordReceipt(deps, { ...seen, paidAt }, sales, receipt);
   const { order } = await changeOrder(
     deps.orders,
     seen,

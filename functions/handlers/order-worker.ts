@@ -1,14 +1,18 @@
 import { createBuyerCipher } from '../buyers/cipher';
+import type { RefreshJob } from '../ingestion/sync/jobs';
 import { openInvoiceStore } from '../invoices/store';
 import { runOrderJob } from '../jobs/order-worker';
+import { cachedSecrets, openSecretStore } from '../merchants/secrets';
 import type { OrderJob } from '../orders/deps';
 import { createMerchantNetworks } from '../platform/merchant-network';
+import { openQueue, type Queue } from '../platform/queue';
 import type { Runtime } from '../platform/runtime';
 import { openTable } from '../platform/table';
 import { onLambda, type QueueHandler, queueHandler } from './lambda';
 import { orderServices } from './wiring';
 
 export function createHandler(runtime: Runtime): QueueHandler {
+  let catalogJobs: Queue<RefreshJob> | undefined;
   const services = {
     ...orderServices(runtime),
     ...openInvoiceStore(runtime),
@@ -16,6 +20,11 @@ export function createHandler(runtime: Runtime): QueueHandler {
     buyers: openTable(runtime, 'buyers'),
     products: openTable(runtime, 'products'),
     cipher: createBuyerCipher(runtime),
+    storeSecrets: cachedSecrets(openSecretStore(runtime), 'store', runtime.clock),
+    refreshProducts: (merchantKey: string, productIds: string[], receivedAt: number) =>
+      (catalogJobs ??= openQueue(runtime, 'catalog')).send([
+        { kind: 'refresh', merchantKey, productIds, receivedAt },
+      ]),
   };
   const networkOf = createMerchantNetworks(runtime);
   return queueHandler<OrderJob>(runtime, (job, invocation) =>

@@ -12,10 +12,11 @@ const LARGE_RECORD_BYTES = 50_000;
  * Sales that the merchant has yet to get form one group. The rest are grouped by when it got them, in periods that
  * double with age, so there are few groups and a recent sale never keeps an old one subtracted.
  */
-function groupOf({ receivedAt }: StockEntry, now: number, isLarge: boolean): string {
+function groupOf({ receivedAt, inStore }: StockEntry, now: number, isLarge: boolean): string {
   if (receivedAt === undefined) return 'not received';
   const period = 2 ** Math.floor(Math.log2(Math.max(1, now - receivedAt)));
-  return isLarge ? 'received' : `${period} ${Math.floor(receivedAt / period)}`;
+  const kind = inStore ? 'in store' : 'received';
+  return isLarge ? kind : `${kind} ${period} ${Math.floor(receivedAt / period)}`;
 }
 
 function merged(entries: StockEntry[]): StockEntry {
@@ -25,6 +26,7 @@ function merged(entries: StockEntry[]): StockEntry {
     units: sum(entries.map(({ units }) => units)),
     soldAt: latest(entries.map(({ soldAt }) => soldAt)),
     receivedAt: latest(entries.map(({ receivedAt }) => receivedAt)),
+    inStore: entries[0]?.inStore,
   };
 }
 

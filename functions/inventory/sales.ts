@@ -10,6 +10,7 @@ import {
   poolFor,
   readPool,
   readStock,
+  type Receipt,
   type Stock,
   type StockEntry,
   type StockLine,
@@ -104,7 +105,7 @@ export async function recordReceipt(
   deps: InventoryDeps,
   { merchantKey, invoiceNumber, paidAt }: Sale,
   lines: StockLine[],
-  receivedAt: number,
+  receipt: Receipt,
 ): Promise<void> {
   const stock = await readStock(
     deps,
@@ -120,7 +121,7 @@ export async function recordReceipt(
     );
     if (entries.has(id) || (!sale && !isMerged)) return { result: false };
     const keepUntil = deps.clock.now() + RETRY_WINDOW_MS;
-    const put = { [id]: { ...sale, units, soldAt: paidAt, receivedAt, keepUntil } };
+    const put = { [id]: { ...sale, units, soldAt: paidAt, ...receipt, keepUntil } };
     // A sale that was merged into a sum leaves it by a negative entry, which no other writer contends for.
     const offset = { [entryId('offset', invoiceNumber)]: { units: -units, soldAt: paidAt } };
     const change = sale ? { put, remove: [saleId], present: [saleId] } : { put: { ...put, ...offset } };
@@ -135,12 +136,7 @@ export async function recordReceipt(
 export async function recordReturn(
   deps: InventoryDeps,
   { merchantKey, invoiceNumber, paidAt }: Sale,
-  {
-    id,
-    items,
-    receivedAt,
-    isStored,
-  }: { id: string; items: SoldItem[]; receivedAt?: number; isStored: boolean },
+  { id, items, receipt, isStored }: { id: string; items: SoldItem[]; receipt?: Receipt; isStored: boolean },
 ): Promise<void> {
   const stock = await readStock(
     deps,
@@ -157,10 +153,10 @@ export async function recordReturn(
       idsOf(invoiceNumber).some((each) => entries.has(each)) ||
       [...entries].some(([other, { soldAt = 0 }]) => other.startsWith('sum:') && paidAt <= soldAt);
     if (!wasSold || ownIds.some((each) => entries.has(each))) return { result: false };
-    const entry = { units, soldAt: paidAt, receivedAt, keepUntil: deps.clock.now() + RETRY_WINDOW_MS };
-    return { result: true, change: { put: { [ownIds[receivedAt ? 1 : 0]]: entry }, absent: ownIds } };
+    const entry = { units, soldAt: paidAt, ...receipt, keepUntil: deps.clock.now() + RETRY_WINDOW_MS };
+    return { result: true, change: { put: { [ownIds[receipt ? 1 : 0]]: entry }, absent: ownIds } };
   });
-  if (receivedAt !== undefined) await recordReceipt(deps, returned, lines, receivedAt);
+  if (receipt) await recordReceipt(deps, returned, lines, receipt);
 }
 
 /** Call it once the order has stored that this step is done. Safe to repeat. */

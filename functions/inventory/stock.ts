@@ -13,11 +13,16 @@ export interface InventoryDeps {
   clock: Clock;
 }
 
-/** A hold, or with `soldAt` a sale. */
-export interface StockEntry extends PoolEntry {
-  soldAt?: number;
+export interface Receipt {
   /** When the merchant got the order. */
-  receivedAt?: number;
+  receivedAt: number;
+  /** The source itself took the order, so any later count includes it, changed or not. */
+  inStore?: true;
+}
+
+/** A hold, or with `soldAt` a sale. */
+export interface StockEntry extends PoolEntry, Partial<Receipt> {
+  soldAt?: number;
   /** The sale found too few units. */
   oversold?: true;
 }
@@ -68,8 +73,8 @@ function stockOf(key: ProductKey, item: CountedItem | undefined, stored: StockRe
   const poolOf = poolsIn<StockEntry>(record);
   function pool(name: string): Pool<StockEntry> {
     const { units = Infinity, changedAt = 0 } = counts.get(name) ?? {};
-    const isUnseenBySource = ({ soldAt = Infinity, receivedAt = Infinity }: StockEntry): boolean =>
-      soldAt > (record?.recountedAt ?? 0) && receivedAt > changedAt;
+    const isUnseenBySource = ({ soldAt = Infinity, receivedAt = Infinity, inStore }: StockEntry): boolean =>
+      soldAt > (record?.recountedAt ?? 0) && receivedAt > (inStore ? (item?.observedAt ?? 0) : changedAt);
     return { ...poolOf({ ...key, name }, units), isCounted: isUnseenBySource };
   }
   return { product, counts, record, pool };

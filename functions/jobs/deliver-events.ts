@@ -1,5 +1,6 @@
 import type { Merchant } from '../merchants/merchant';
 import { pendingDelivery, withDelivery } from '../orders/delivery';
+import { recordChange } from '../orders/deps';
 import type { Delivery, Order, OrderEvent } from '../orders/order';
 import { changeOrder } from '../orders/store';
 import { HOUR } from '../platform/clock';
@@ -7,10 +8,11 @@ import { shardOf } from '../platform/hash';
 import { allOrFirstFailure } from '../platform/parallel';
 import { alarm } from './alarm';
 import type { DeliveryDeps, DeliveryResult, Destination } from './destination';
+import { store } from './store';
 import { webhook } from './webhook';
 
 /** An export is pulled by the merchant, so it is recorded on the event but is not listed here. */
-export const DESTINATIONS: Destination[] = [alarm, webhook];
+export const DESTINATIONS: Destination[] = [alarm, webhook, store];
 const LONGEST_RETRY_AFTER_MS = 8 * HOUR;
 
 const findEvent = (order: Order, eventId: string): OrderEvent | undefined =>
@@ -20,7 +22,7 @@ const findEvent = (order: Order, eventId: string): OrderEvent | undefined =>
 function withEventsRouted(order: Order, merchant: Merchant): Order {
   const events = order.events.map((event): OrderEvent => {
     if (event.routed) return event;
-    const wanted = DESTINATIONS.filter((destination) => destination.wants(merchant, event));
+    const wanted = DESTINATIONS.filter((destination) => destination.wants(merchant, event, order));
     const deliveries = Object.fromEntries(wanted.map(({ name }) => [name, pendingDelivery(event.at)]));
     return { ...event, routed: true, deliveries: { ...deliveries, ...event.deliveries } };
   });
@@ -38,9 +40,10 @@ function withResult(
   order: Order,
   destination: Destination,
   eventId: string,
-  { ok, summary, retryAfterMs = 0 }: DeliveryResult,
+  result: DeliveryResult,
   now: number,
 ): Order | undefined {
+  const { ok, summary, retryAfterMs = 0, giveUp } = result;
   const event = findEvent(order, eventId);
   const delivery = event?.deliveries[destination.name];
   if (!delivery || (!ok && delivery.state !== 'pending')) return undefined;
@@ -55,7 +58,10 @@ function withResult(
     const delivered = noted({ state: 'delivered' });
     return destination.onDelivered?.(delivered, event, now) ?? delivered;
   }
-  if (now >= delivery.since + destination.retryForMs) return noted({ state: 'failed' });
+  if (giveUp ?? now >= delivery.since + destination.retryForMs) {
+    const failed = noted({ state: 'failed' });
+    return destination.onGivenUp?.(failed, result, now) ?? failed;
+  }
   return noted({
     nextAt: Math.max(delivery.nextAt ?? now, now + Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS)),
   });
@@ -78,7 +84,7 @@ async function deliver(
     const delivery = event?.deliveries[name];
     if (!delivery || (delivery.nextAt ?? Infinity) > now) return undefined;
     // The merchant may have turned this destination off since the event was routed.
-    const next = destination.wants(merchant, event)
+    const next = destination.wants(merchant, event, order)
       ? claimed(destination, delivery, eventId, now)
       : undefined;
     return withDelivery(order, [eventId], name, next);
@@ -88,9 +94,7 @@ async function deliver(
 
   const result = await destination.send(deps, merchant, claim.order, event);
   const now = clock.now();
-  return (
-    await changeOrder(orders, claim.order, (order) => withResult(order, destination, eventId, result, now))
-  ).order;
+  return recordChange(deps, claim.order, (order) => withResult(order, destination, eventId, result, now));
 }
 
 /** Sends each event to each destination that is due. One that there is no time for stays due, for the next tick. */

@@ -1,11 +1,14 @@
 import type { BuyerStore } from '../buyers/store';
+import type { InventoryDeps } from '../inventory/stock';
 import type { Merchant } from '../merchants/merchant';
+import type { SecretReader } from '../merchants/secrets';
 import type { OrderDeps } from '../orders/deps';
 import type { DestinationName, Order, OrderEvent } from '../orders/order';
 import type { GuardedFetch } from '../platform/guarded-fetch';
 
-export interface DeliveryDeps extends OrderDeps, BuyerStore {
+export interface DeliveryDeps extends OrderDeps, BuyerStore, InventoryDeps {
   fetch: GuardedFetch;
+  storeSecrets: SecretReader<'store'>;
 }
 
 export interface DeliveryResult {
@@ -13,6 +16,8 @@ export interface DeliveryResult {
   /** For the operator. It never quotes the other side's reply, which could echo the buyer's details. */
   summary: string;
   retryAfterMs?: number;
+  /** Overrides `retryForMs`: true where no retry can help, false where the wait is our own. */
+  giveUp?: boolean;
 }
 
 /** A place that the order worker sends events to. Each event goes at least once, so `send` must be idempotent. */
@@ -24,8 +29,10 @@ export interface Destination {
   retryDelaysMs: [number, ...number[]];
   retryForMs: number;
   /** Asked when the event is routed, and again before each attempt. */
-  wants(merchant: Merchant, event: OrderEvent): boolean;
+  wants(merchant: Merchant, event: OrderEvent, order: Order): boolean;
   send(deps: DeliveryDeps, merchant: Merchant, order: Order, event: OrderEvent): Promise<DeliveryResult>;
   /** What else to store with a success. It must be pure. */
   onDelivered?(order: Order, event: OrderEvent, now: number): Order;
+  /** What else to store with the last failure. It must be pure. */
+  onGivenUp?(order: Order, result: DeliveryResult, now: number): Order;
 }

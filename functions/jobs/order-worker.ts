@@ -16,6 +16,7 @@ import { changeOrder, readOrder } from '../orders/store';
 import { type ListDeps, updateLists } from '../orders/update-lists';
 import { DAY } from '../platform/clock';
 import { ShopError } from '../platform/errors';
+import { checkStoreOrder } from './check-store-order';
 import { completeCheckout } from './complete-checkout';
 import { countPaidOrder } from './count-sale';
 import { reviewBuyerRecord } from './delete-buyer-details';
@@ -26,6 +27,8 @@ import { restockRefunds } from './restock';
 export interface WorkerDeps
   extends DeliveryDeps, QuotaDeps, InventoryDeps, InvoiceStore, CounterDeps, ListDeps {
   merchants: Merchants;
+  /** Queues a new read of these products from their source, unless one has been made since that time. */
+  refreshProducts(merchantKey: string, productIds: string[], since: number): Promise<void>;
 }
 
 /** Anyone can open a pay or return page, so its question is metered, and left to the sweeper if it fails. */
@@ -52,6 +55,18 @@ async function remindIfUncollected(deps: WorkerDeps, seen: Order): Promise<Order
   return (await changeOrder(deps.orders, seen, (order) => ({ ...order, remindAt }))).order;
 }
 
+/** A sale is subtracted until its count is read again, and a sync stores no read of a count that looks unchanged. */
+async function updateStock(deps: WorkerDeps, order: Order): Promise<Order> {
+  const { merchantKey, sales, storeOrder } = order;
+  if (sales && storeOrder)
+    await deps.refreshProducts(
+      merchantKey,
+      sales.map(({ productId }) => productId),
+      storeOrder.acceptedAt,
+    );
+  return updateStockFor(deps, order);
+}
+
 /** Trouble with stock, counts or lists must hold up no delivery or check. The order stays due, so the next tick tries again. */
 function tryStep(
   deps: WorkerDeps,
@@ -59,7 +74,7 @@ function tryStep(
   step: (deps: WorkerDeps, order: Order) => Promise<Order>,
 ): Promise<Order> {
   return step(deps, order).catch((error: unknown) => {
-    deps.log.error('Could not update the checkout, the stock, the counts or the lists', error);
+    deps.log.error('Could not update the checkout, the stock, the counts, the shipments or the lists', error);
     return order;
   });
 }
@@ -81,9 +96,10 @@ export async function runOrderJob(worker: WorkerDeps, job: OrderJob): Promise<vo
   order = await issueDocuments(deps, merchant, order);
   order = await deliverDueEvents(deps, merchant, order);
   order = await tryStep(deps, order, restockRefunds);
-  order = await tryStep(deps, order, updateStockFor);
+  order = await tryStep(deps, order, updateStock);
   order = await tryStep(deps, order, (_, paid) => countPaidOrder(deps, merchant, paid));
   order = await remindIfUncollected(deps, order);
+  order = await tryStep(deps, order, (_, paid) => checkStoreOrder(deps, merchant, paid, job.changedInStore));
   order = await tryStep(deps, order, updateLists);
 
   const now = deps.clock.now();

@@ -1,7 +1,7 @@
 import { recordReturn } from '../inventory/sales';
 import type { InventoryDeps } from '../inventory/stock';
 import type { OrderDeps } from '../orders/deps';
-import { collectedAt, type Order, type Refund, restockDueAt } from '../orders/order';
+import { type Order, receiptOf, type Refund, restockDueAt } from '../orders/order';
 import { changeOrder } from '../orders/store';
 
 /** Puts the units of each refund that asked for it back on sale. Safe to repeat. */
@@ -9,8 +9,8 @@ export async function restockRefunds(deps: OrderDeps & InventoryDeps, seen: Orde
   const { paidAt, bill } = seen;
   // The sale must be stored first, or there is nothing to return.
   if (paidAt === undefined || !seen.refSpent) return seen;
-  const receivedAt = collectedAt(seen);
-  const restock = receivedAt === undefined ? 'awaiting_receipt' : 'done';
+  const receipt = receiptOf(seen);
+  const restock = receipt ? 'done' : 'awaiting_receipt';
   let order = seen;
   for (const { token = '', lines = [], restock: step } of seen.refunds.filter((refund) =>
     restockDueAt(seen, refund),
@@ -19,11 +19,7 @@ export async function restockRefunds(deps: OrderDeps & InventoryDeps, seen: Orde
       const line = bill.lines[index];
       return line ? { ...line, quantity } : [];
     });
-    await recordReturn(
-      deps,
-      { ...seen, paidAt },
-      { id: token, items, receivedAt, isStored: step !== 'wanted' },
-    );
+    await recordReturn(deps, { ...seen, paidAt }, { id: token, items, receipt, isStored: step !== 'wanted' });
     const noted = (refund: Refund): Refund => (refund.token === token ? { ...refund, restock } : refund);
     ({ order } = await changeOrder(deps.orders, order, (each) => ({
       ...each,

@@ -118,7 +118,7 @@ const merchantFileSchema = z.strictObject({
 export type MerchantFile = z.input<typeof merchantFileSchema>;
 /** The same, checked and with its defaults filled in. Once stored, it also names the secrets' versions in use. */
 export type Merchant = z.output<typeof merchantFileSchema> & {
-  secretVersions?: Partial<Record<'payments' | 'catalog', { id: string; label: string }>>;
+  secretVersions?: Partial<Record<'payments' | 'catalog' | 'store', { id: string; label: string }>>;
   /** Its host under the stage's shop domain. Worked out on reading, and never stored. */
   shopHost?: string;
 };

@@ -29,13 +29,16 @@ export interface PaymentSecrets {
 /** Named values, such as `password` or `accessToken`. Each kind of source says which it needs. */
 export type CatalogSecrets = Partial<Record<string, string>>;
 
-/** Two secrets under two prefixes, so that the code that parses strangers' files cannot read a salt. */
+/** Each has its own prefix, so that the code that parses strangers' files can neither read a salt nor write an order. */
 export interface SecretKinds {
   payments: PaymentSecrets;
   catalog: CatalogSecrets;
+  /** For `handoff.store`: the catalog's fields, from an app or key that may write orders. */
+  store: CatalogSecrets;
 }
 
 export type SecretKind = keyof SecretKinds;
+export const SECRET_KINDS: SecretKind[] = ['payments', 'catalog', 'store'];
 
 const upgradeSecret = upgradeOnRead<{ value: unknown }>('secret');
 

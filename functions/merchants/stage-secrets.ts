@@ -9,7 +9,14 @@ import { type Clock, SECOND } from '../platform/clock';
 import { InputError, isErrorNamed } from '../platform/errors';
 import type { Runtime } from '../platform/runtime';
 import type { Merchant } from './merchant';
-import { isBeingDeleted, openSecretStore, type SecretKinds, secretName, type SecretStore } from './secrets';
+import {
+  isBeingDeleted,
+  openSecretStore,
+  SECRET_KINDS,
+  type SecretKinds,
+  secretName,
+  type SecretStore,
+} from './secrets';
 
 /** AWS may delete a version that has no label, so a new one takes the label that is not in use. */
 const LABELS = ['chatshop-a', 'chatshop-b'] as const;
@@ -45,7 +52,7 @@ export async function stageSecrets(
 ): Promise<Merchant> {
   const secretStore = openSecretStore(runtime);
   const secretVersions = { ...merchant.secretVersions };
-  for (const kind of ['payments', 'catalog'] as const) {
+  for (const kind of SECRET_KINDS) {
     if (!secrets[kind]) continue;
     const SecretId = secretName(secretStore, kind, merchant.merchantKey);
     const id = randomUUID();
@@ -67,7 +74,7 @@ export async function stageSecrets(
 /** Labels the versions that `after`, which has just been written, brought into use. */
 export async function labelLiveSecrets(runtime: Runtime, after: Merchant, before?: Merchant): Promise<void> {
   const secretStore = openSecretStore(runtime);
-  for (const kind of ['payments', 'catalog'] as const) {
+  for (const kind of SECRET_KINDS) {
     const id = after.secretVersions?.[kind]?.id;
     if (!id || id === before?.secretVersions?.[kind]?.id) continue;
     const label = { SecretId: secretName(secretStore, kind, after.merchantKey), VersionStage: LIVE_LABEL };

@@ -9,9 +9,16 @@ import { changeOrder } from './store';
 /**
  * Does whatever is due for an order, or reviews a ref for deletion. `askedFrom` is the quota bucket of a browser
  * that wants PayU asked now. With `newerThan`, no check made by that time will do, however recent.
+ * `changedInStore` has the store's order read now.
  */
 export type OrderJob =
-  | { merchantKey: string; invoiceNumber: string; askedFrom?: string; newerThan?: number }
+  | {
+      merchantKey: string;
+      invoiceNumber: string;
+      askedFrom?: string;
+      newerThan?: number;
+      changedInStore?: true;
+    }
   | { merchantKey: string; buyerRef: string };
 
 /** What it takes to move an order along, for the length of one request. */

@@ -1,5 +1,5 @@
 import type { Holds } from '../inventory/holds';
-import type { StockLine } from '../inventory/stock';
+import type { Receipt, StockLine } from '../inventory/stock';
 import type { PayuAccount } from '../payu/gateway';
 import { sum } from '../platform/collections';
 import type { Due } from '../platform/due';
@@ -83,6 +83,21 @@ export interface Shipment {
   reference?: string;
   shippedAt: number;
   deliveredAt?: number;
+}
+
+/** The order's copy in the merchant's Shopify or WooCommerce store. */
+export interface StoreOrder {
+  host: string;
+  id: string;
+  /** As the merchant sees it, such as #1001. */
+  name: string;
+  /** Absent if the store's is in another currency. */
+  total?: number;
+  acceptedAt: number;
+  /** How much of our total the store shows as refunded or cancelled. */
+  refunded?: number;
+  checkedAt?: number;
+  nextCheckAt?: number;
 }
 
 export type DestinationName = 'alarm' | 'webhook' | 'store' | 'buyer_email' | 'merchant_email' | 'export';
@@ -183,6 +198,9 @@ export interface Order extends Versioned, Due {
   events: OrderEvent[];
   /** When the merchant's webhook first acknowledged `order.paid`. */
   deliveredAt?: number;
+  /** When the store was last asked to create or pay it. That call may have worked, whatever its reply. */
+  storeSentAt?: number;
+  storeOrder?: StoreOrder;
   /** When an export first collected it. */
   exportedAt?: number;
   /** When to raise the alarm that the merchant has still not collected the order. */
@@ -283,20 +301,32 @@ export function documentDueAt(order: Order): number | undefined {
 
 export function restockDueAt(order: Order, { restock, succeededAt }: Refund): number | undefined {
   if (restock === 'wanted') return succeededAt;
-  return restock === 'awaiting_receipt' ? collectedAt(order) : undefined;
+  return restock === 'awaiting_receipt' ? receiptOf(order)?.receivedAt : undefined;
 }
 
-/** Whether the merchant has yet to get this event, by its webhook or in an export. */
+/** Whether the merchant has yet to get this event, by its webhook, in its store or in an export. */
 export function isOwedToMerchant({ type, deliveries }: OrderEvent): boolean {
   // The merchant made the shipment, so it is no news.
   if (type === 'order.shipped') return false;
-  return deliveries.webhook?.state !== 'delivered' && deliveries.export?.state !== 'delivered';
+  return ![deliveries.webhook, deliveries.store, deliveries.export].some(
+    (each) => each?.state === 'delivered',
+  );
 }
 
 /** When the merchant first had the paid order, if it has. */
-export function collectedAt({ deliveredAt, exportedAt, shipments }: Order): number | undefined {
-  const times = [deliveredAt, exportedAt, shipments?.[0]?.shippedAt].filter((time) => time !== undefined);
+export function collectedAt({ deliveredAt, exportedAt, shipments, storeOrder }: Order): number | undefined {
+  const times = [deliveredAt, exportedAt, shipments?.[0]?.shippedAt, storeOrder?.acceptedAt].filter(
+    (time) => time !== undefined,
+  );
   return times.length > 0 ? Math.min(...times) : undefined;
+}
+
+/** From when the source's counts can include the order. While it is on its way to a store, only that store's can. */
+export function receiptOf(order: Order): Receipt | undefined {
+  if (order.storeOrder) return { receivedAt: order.storeOrder.acceptedAt, inStore: true };
+  if (order.events.some(({ deliveries }) => deliveries.store?.state === 'pending')) return undefined;
+  const receivedAt = collectedAt(order);
+  return receivedAt === undefined ? undefined : { receivedAt };
 }
 
 /** Paid, and the merchant has not had it yet. */

@@ -1,12 +1,12 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../platform/clock';
 import { LIST_STEP_DUE_AT } from './lists';
 import {
-  collectedAt,
   documentDueAt,
   hasUnsettledAttempt,
   isOpen,
   isUndelivered,
   type Order,
+  receiptOf,
   restockDueAt,
 } from './order';
 
@@ -61,13 +61,21 @@ export function nextCheckAfterFailure(order: Order, now: number, retryAfterMs: n
   return now + Math.max(retryAfterMs, Math.min(EVERY_TICK * 2 ** (order.failedChecks ?? 0), HOUR));
 }
 
+/** A refund here brings the next look at the store's order forward, since the store may be about to ship it. */
+export function storeCheckDueAt({ storeOrder, events }: Order): number | undefined {
+  if (storeOrder?.nextCheckAt === undefined) return undefined;
+  const { checkedAt = 0, nextCheckAt } = storeOrder;
+  return events.find(({ type, at }) => type === 'order.refunded' && at > checkedAt)?.at ?? nextCheckAt;
+}
+
 /** The earliest of everything that the order worker has to do for this order. */
 export function nextDueAt(order: Order): number | undefined {
   const times = [
     order.nextCheckAt,
     order.refSpent && order.saleCounted ? undefined : order.paidAt,
     order.holds && order.closedAt,
-    order.sales && collectedAt(order),
+    order.sales && receiptOf(order)?.receivedAt,
+    storeCheckDueAt(order),
     documentDueAt(order),
     ...(order.lists ?? []).map(({ step }) => step && LIST_STEP_DUE_AT[step]),
     ...order.refunds.map((refund) => restockDueAt(order, refund)),

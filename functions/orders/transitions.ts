@@ -12,6 +12,11 @@ export type Trigger =
   | 'details_missing'
   | 'stock_missing'
   | 'code_used_up'
+  | 'store_refused'
+  | 'store_gave_no_answer'
+  | 'store_changed_total'
+  | 'store_refunded'
+  | 'store_missed_refund'
   | 'shipped'
   | 'partly_refunded'
   | 'fully_refunded';
@@ -42,6 +47,11 @@ const MOVES: Move[] = [
   { on: 'details_missing', from: PAID, attention: 'details_gone' },
   { on: 'stock_missing', from: PAID, attention: 'oversold' },
   { on: 'code_used_up', from: PAID, attention: 'discount_over_limit' },
+  { on: 'store_refused', from: PAID, attention: 'store_refused' },
+  { on: 'store_gave_no_answer', from: PAID, attention: 'store_unreachable' },
+  { on: 'store_changed_total', from: PAID, attention: 'store_total_differs' },
+  { on: 'store_refunded', from: PAID, attention: 'refunded_in_store' },
+  { on: 'store_missed_refund', from: PAID, attention: 'store_not_refunded' },
   { on: 'shipped', from: PAID, announce: 'order.shipped' },
   { on: 'partly_refunded', from: ['paid'], announce: 'order.refunded' },
   { on: 'fully_refunded', from: ['paid'], to: 'refunded', announce: 'order.refunded' },

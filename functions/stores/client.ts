@@ -33,8 +33,10 @@ export type Query = Record<string, string | number | undefined>;
 
 interface Call {
   query?: Query;
-  /** Makes it a POST: a form, or else JSON. Only for calls that are safe to repeat. */
+  /** Makes it a POST: a form, or else JSON. */
   body?: URLSearchParams | object;
+  /** For a call that is not safe to repeat: it is neither retried nor redirected. */
+  once?: true;
   /** Statuses that are answers, not failures. */
   allow?: number[];
 }
@@ -98,7 +100,7 @@ export function createClient(context: ApiContext, { url: base, auth, throttleMs 
     for (let hop = 0, url = target; hop <= MAX_REDIRECTS; hop++) {
       const reply = await send(url, call);
       const location = 'status' in reply && REDIRECTS.includes(reply.status) && reply.headers.get('location');
-      if (!location || !URL.canParse(location, url.href)) return reply;
+      if (!location || call.once || !URL.canParse(location, url.href)) return reply;
       url = new URL(location, url);
     }
     throw new InputError(`${host} redirected more than ${MAX_REDIRECTS} times.`);
@@ -137,7 +139,7 @@ export function createClient(context: ApiContext, { url: base, auth, throttleMs 
         }
         waitMs = Math.max(waitMs, askedMs ?? retryAfterMs(reply.headers, clock.now()));
       }
-      if (attempt >= retries.attempts || waitMs > retries.maxWaitMs) throw failure(reply);
+      if (call.once || attempt >= retries.attempts || waitMs > retries.maxWaitMs) throw failure(reply);
       await clock.sleep(waitMs);
     }
   };

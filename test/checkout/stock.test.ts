@@ -287,7 +287,9 @@ describe("a product's stock record", () => {
     const run = () =>
       step === 'sale'
         ? recordSale(inventory(), sale, { items: cart('jam', 2), ownOrders: [] })
-        : recordReceipt(inventory(), sale, [{ productId: 'jam', pool: '', units: 2 }], sale.paidAt);
+        : recordReceipt(inventory(), sale, [{ productId: 'jam', pool: '', units: 2 }], {
+            receivedAt: sale.paidAt,
+          });
     await run();
     if (step === 'receipt') await shop.push({ jam: 98 });
     const before = await shop.left();

@@ -9,8 +9,8 @@ import { TAKES_EFFECT, webhookSecretLines } from './text';
 export type RotateOptions = MerchantOptions & SecretOptions & RotateRequest;
 
 export async function runRotate(merchantKey: string, options: RotateOptions): Promise<void> {
-  if (!options.payu && !options.catalog && !options.webhook)
-    throw new InputError('Say what to rotate: --payu, --catalog or --webhook.');
+  if (!options.payu && !options.catalog && !options.store && !options.webhook)
+    throw new InputError('Say what to rotate: --payu, --catalog, --store or --webhook.');
   const context = await openAdmin({ ...options, merchant: merchantKey });
   const plan = await planRotation(context, options);
   if (options.webhook && options.overlapHours === 0)
@@ -23,7 +23,7 @@ export async function runRotate(merchantKey: string, options: RotateOptions): Pr
   const { rotated, webhookSecret, oldSecretRetiresAt } = result;
   print(options, result, [
     ...Object.entries(rotated)
-      .filter(([, fields]) => fields.length > 0)
+      .filter(([, fields = []]) => fields.length > 0)
       .map(
         ([owner, fields]) => `Replaced the ${owner} secrets ${fields.join(', ')}, in effect ${TAKES_EFFECT}.`,
       ),

@@ -28,7 +28,7 @@ async function readStdin(): Promise<Partial<Values>> {
   if (!data)
     throw new InputError('Standard input must be one JSON object of text, such as {"PAYU_SALT": "…"}.');
   // Not quoted back: a secret may have been put in a name's place.
-  if (Object.keys(data).every((name) => /^(PAYU|CATALOG)_[A-Z_]+$/.test(name))) return data;
+  if (Object.keys(data).every((name) => /^(PAYU|CATALOG|STORE)_[A-Z_]+$/.test(name))) return data;
   throw new InputError('Each name on standard input must be like PAYU_SALT or CATALOG_ACCESS_TOKEN.');
 }
 
@@ -65,7 +65,7 @@ export async function collectSecrets(
         'Set them all in the environment, or pipe them all as JSON with --secrets-stdin.',
     );
   }
-  const found: Record<WantedSecret['owner'], Values> = { payu: {}, catalog: {} };
+  const found: Record<WantedSecret['owner'], Values> = { payu: {}, catalog: {}, store: {} };
   for (const secret of wanted) {
     const value = given[nameOf(secret)];
     // A pasted salt often brings a space along, but a password may end in one.

@@ -13,12 +13,18 @@ export const nameOnStage = ({ runtime }: DeploymentContext, merchantKey: string)
 
 export const settingText = (value: unknown): string => printable(JSON.stringify(value) ?? '(not set)', 100);
 
-export function urlLines({ connectorUrl, payuWebhookUrl, catalogWebhookUrl }: MerchantUrls): string[] {
+export function urlLines({
+  connectorUrl,
+  payuWebhookUrl,
+  catalogWebhookUrl,
+  storeWebhookUrl,
+}: MerchantUrls): string[] {
   return [
     `Connector URL: ${connectorUrl}`,
     `PayU webhook URL: ${payuWebhookUrl}`,
     "  (enter it in PayU's dashboard under Developers, Webhooks, for successful, failed and refund events)",
     ...(catalogWebhookUrl ? [`Catalog webhook URL, for change events: ${catalogWebhookUrl}`] : []),
+    ...(storeWebhookUrl ? [`Store webhook URL, for order updates: ${storeWebhookUrl}`] : []),
   ];
 }
 

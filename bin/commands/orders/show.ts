@@ -56,6 +56,11 @@ function describe(merchant: Merchant, { order, summary, buyer }: OrderDetails): 
   return [
     `Order ${order.invoiceNumber}: ${status}${handOff ? `, ${FULFILLMENT_WORDS[fulfillmentStatus]}, hand-off ${handOffWord(handOff)}` : ''} (PayU ${order.payu.environment})`,
     ...(order.taxInvoiceNumber ? [`Tax invoice ${order.taxInvoiceNumber}`] : []),
+    ...(order.storeOrder
+      ? [
+          `In the store as ${order.storeOrder.name}, with a total of ${money(order.storeOrder.total) || 'another currency'}`,
+        ]
+      : []),
     ...section('Bill', [...lines, ...totals], 1),
     ...section(
       'Payments',

@@ -15,6 +15,7 @@ import {
   payuSecrets,
   readPayments,
   stageAndTry,
+  storeSecrets,
   type WantedSecret,
   withCredentials,
 } from './secrets';
@@ -47,7 +48,10 @@ async function requireFreeKey(runtime: Runtime, config: Merchant): Promise<Regis
 
 export async function planAdd({ runtime }: DeploymentContext, config: Merchant): Promise<AddPlan> {
   await requireFreeKey(runtime, config);
-  return { config, wanted: [...payuSecrets(true), ...catalogSecrets(config.catalog.source)] };
+  return {
+    config,
+    wanted: [...payuSecrets(true), ...catalogSecrets(config.catalog.source), ...storeSecrets(config)],
+  };
 }
 
 /** The merchant is live when this returns, and may be added again until `finishAdd`. */
@@ -65,6 +69,7 @@ export async function applyAdd(
   const secrets = {
     payments: withCredentials({ payu: {}, webhookSecrets }, config, given.payu),
     catalog: isEmpty(given.catalog) ? undefined : given.catalog,
+    store: isEmpty(given.store) ? undefined : given.store,
   };
   const merchant = await stageAndTry({ ...context, merchant: seen?.merchant ?? config }, secrets, given);
 

@@ -12,6 +12,7 @@ import type { Runtime } from '../../platform/runtime';
 import type { AdminContext } from '../context';
 import { checkPayu } from './check-payu';
 import { type CheckResult, failed, passed, skipped } from './check-result';
+import { checkStore } from './check-store';
 import { readPayments } from './secrets';
 
 /** A real sync, since only the ingest function has the role and the network that a source lets in. */
@@ -49,6 +50,7 @@ function webhookFix(summary: string, merchantKey: string): string {
 async function checkWebhook({ runtime, merchant }: AdminContext, fetch: GuardedFetch): Promise<CheckResult> {
   const { merchantKey, handoff } = merchant;
   const url = handoff.webhookUrl;
+  if (!url && handoff.store) return skipped('webhook', 'There is none. Orders go to the store.');
   if (!url)
     return skipped('webhook', 'There is none, so orders must be collected with `chatshop orders export`.');
   const now = runtime.clock.now();
@@ -82,6 +84,7 @@ export async function* checkMerchant(context: AdminContext): AsyncGenerator<Chec
   yield* await checkPayu(context);
   yield await checkCatalog(runtime, merchant);
   yield await checkWebhook(context, fetch);
+  yield* await checkStore(context);
   yield* await checkSignIn(merchant, fetch);
   if (merchant.status === 'inactive')
     yield skipped('connector', 'The merchant is suspended, so it sells nothing.');

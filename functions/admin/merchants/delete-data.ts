@@ -6,6 +6,7 @@ import { deleteRegistration, releaseHostnames } from '../../merchants/registry';
 import {
   isBeingDeleted,
   openSecretStore,
+  SECRET_KINDS,
   type SecretKind,
   secretName,
   type SecretStore,
@@ -56,8 +57,7 @@ export async function deleteMerchantData(runtime: Runtime, merchantKey: string):
   const secretStore = openSecretStore(runtime);
   await deleteItems(runtime, 'buyers', merchantKey);
   await deleteCatalog(runtime, merchantKey);
-  await deleteSecret(secretStore, 'payments', merchantKey);
-  await deleteSecret(secretStore, 'catalog', merchantKey);
+  for (const kind of SECRET_KINDS) await deleteSecret(secretStore, kind, merchantKey);
   await deleteItems(runtime, 'orders', merchantKey);
   await deleteInvoices(runtime, merchantKey);
   await releaseHostnames(merchants, merchantKey);

@@ -11,7 +11,9 @@ import {
   payuSecrets,
   readCatalogSecrets,
   readPayments,
+  readStoreSecrets,
   stageAndTry,
+  storeSecrets,
   type WantedSecret,
   withCredentials,
 } from './secrets';
@@ -19,6 +21,7 @@ import {
 export interface RotateRequest {
   payu?: boolean;
   catalog?: boolean;
+  store?: boolean;
   webhook?: boolean;
   /** How long the old webhook secret also signs. */
   overlapHours: number;
@@ -34,7 +37,7 @@ export interface RotatePlan {
 export interface RotateResult {
   merchantKey: string;
   /** The names of the replaced fields. */
-  rotated: { payu: string[]; catalog: string[] };
+  rotated: { payu: string[]; catalog: string[]; store?: string[] };
   /** To show once. */
   webhookSecret?: string;
   oldSecretRetiresAt?: string;
@@ -46,7 +49,9 @@ export async function planRotation(context: AdminContext, request: RotateRequest
   const ofCatalog = request.catalog ? catalogSecrets(seen.merchant.catalog.source) : [];
   if (request.catalog && ofCatalog.length === 0)
     throw new InputError(`The catalog source of ${merchantKey} uses no secret.`);
-  const wanted = [...(request.payu ? payuSecrets(false) : []), ...ofCatalog];
+  const ofStore = request.store ? storeSecrets(seen.merchant) : [];
+  if (request.store && ofStore.length === 0) throw new InputError(`${merchantKey} has no handoff.store.`);
+  const wanted = [...(request.payu ? payuSecrets(false) : []), ...ofCatalog, ...ofStore];
   return { seen, request, wanted: wanted.map((secret) => ({ ...secret, required: false })) };
 }
 
@@ -64,7 +69,7 @@ export async function applyRotation(
 ): Promise<RotateResult> {
   const { runtime, clock } = context;
   const { merchantKey } = seen.merchant;
-  for (const owner of ['payu', 'catalog'] as const) {
+  for (const owner of ['payu', 'catalog', 'store'] as const) {
     if (request[owner] && isEmpty(given[owner]))
       throw new InputError(
         `No ${owner.toUpperCase()}_… secret was given, so nothing was changed. See --help.`,
@@ -81,12 +86,19 @@ export async function applyRotation(
     catalog: request.catalog
       ? { ...(await readCatalogSecrets(runtime, seen.merchant)), ...given.catalog }
       : undefined,
+    store: request.store
+      ? { ...(await readStoreSecrets(runtime, seen.merchant)), ...given.store }
+      : undefined,
   };
   const merchant = await stageAndTry({ ...context, merchant: seen.merchant }, secrets, given);
   await register(runtime, merchantKey, seen, { merchant });
   return {
     merchantKey,
-    rotated: { payu: Object.keys(given.payu), catalog: Object.keys(given.catalog) },
+    rotated: {
+      payu: Object.keys(given.payu),
+      catalog: Object.keys(given.catalog),
+      store: request.store ? Object.keys(given.store ?? {}) : undefined,
+    },
     webhookSecret: made?.secret,
     oldSecretRetiresAt: made && isoTime(overlapEnd),
   };

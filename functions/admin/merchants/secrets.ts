@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { SourceConfig } from '../../merchants/config/catalog';
+import { orderStoreOf } from '../../merchants/config/order-store';
 import { secretFieldsOf } from '../../merchants/config/secret-fields';
 import type { Merchant } from '../../merchants/merchant';
 import {
@@ -12,13 +13,14 @@ import {
   type WebhookSecret,
 } from '../../merchants/secrets';
 import { stageSecrets } from '../../merchants/stage-secrets';
+import { InputError } from '../../platform/errors';
 import type { Runtime } from '../../platform/runtime';
 import type { AdminContext } from '../context';
 import { tryCredentials } from './check-payu';
 
 /** A secret that a plan asks its caller for. */
 export interface WantedSecret {
-  owner: 'payu' | 'catalog';
+  owner: 'payu' | 'catalog' | 'store';
   field: string;
   required: boolean;
 }
@@ -27,6 +29,7 @@ export interface WantedSecret {
 export interface GivenSecrets {
   payu: Partial<PayuCredentials>;
   catalog: CatalogSecrets;
+  store?: CatalogSecrets;
   /** Stores PayU's credentials without trying them. */
   skipCheck?: boolean;
 }
@@ -47,7 +50,12 @@ export function catalogSecrets(source: SourceConfig): WantedSecret[] {
   return [...fields].map((field) => ({ owner: 'catalog', field, required: needed.includes(field) }));
 }
 
-export const isEmpty = (secrets: object): boolean => Object.keys(secrets).length === 0;
+export function storeSecrets(merchant: Merchant): WantedSecret[] {
+  const store = orderStoreOf(merchant);
+  return store ? catalogSecrets(store).map((secret) => ({ ...secret, owner: 'store' })) : [];
+}
+
+export const isEmpty = (secrets: object = {}): boolean => Object.keys(secrets).length === 0;
 
 export async function readPayments(runtime: Runtime, merchant: Merchant): Promise<PaymentSecrets> {
   return (
@@ -57,6 +65,29 @@ export async function readPayments(runtime: Runtime, merchant: Merchant): Promis
 
 export async function readCatalogSecrets(runtime: Runtime, merchant: Merchant): Promise<CatalogSecrets> {
   return (await readSecret(openSecretStore(runtime), 'catalog', merchant)) ?? {};
+}
+
+export async function readStoreSecrets(runtime: Runtime, merchant: Merchant): Promise<CatalogSecrets> {
+  if (!merchant.secretVersions?.store) return {};
+  return (await readSecret(openSecretStore(runtime), 'store', merchant)) ?? {};
+}
+
+/** The code that reads catalogs parses outside files, so it must hold nothing that can read or write an order. */
+async function requireOwnStoreCredentials(
+  { runtime, merchant }: AdminContext,
+  secrets: Partial<SecretKinds>,
+): Promise<void> {
+  if (!orderStoreOf(merchant) || !(secrets.store ?? secrets.catalog)) return;
+  const store = secrets.store ?? (await readStoreSecrets(runtime, merchant));
+  const catalog = secrets.catalog ?? (await readCatalogSecrets(runtime, merchant));
+  if (
+    storeSecrets(merchant).some(
+      ({ field, required }) => required && store[field] && store[field] === catalog[field],
+    )
+  )
+    throw new InputError(
+      "The store's credentials are the catalog's, so nothing was changed. Give orders an app or key of their own, and leave the catalog's able only to read.",
+    );
 }
 
 /** The other environment's credentials stay, so that its orders still settle. */
@@ -80,6 +111,7 @@ export async function stageAndTry(
   secrets: Partial<SecretKinds>,
   given: GivenSecrets,
 ): Promise<Merchant> {
+  await requireOwnStoreCredentials(context, secrets);
   const merchant = await stageSecrets(context.runtime, context.merchant, secrets);
   if (secrets.payments && !given.skipCheck) await tryCredentials(context, secrets.payments, given.payu);
   return merchant;

@@ -5,7 +5,7 @@ import { isoTime } from '../../platform/clock';
 import { openTable } from '../../platform/table';
 import type { AdminContext, DeploymentContext } from '../context';
 import { configOf } from './registration';
-import { readCatalogSecrets, readPayments } from './secrets';
+import { readCatalogSecrets, readPayments, readStoreSecrets } from './secrets';
 import { type MerchantUrls, urlsOf } from './urls';
 
 export interface MerchantSummary {
@@ -20,7 +20,7 @@ export interface MerchantSummary {
 export interface MerchantDetails extends MerchantUrls {
   merchant: Merchant;
   /** Which are stored, never their values. */
-  secrets: Record<'payu' | 'catalog' | 'webhook', string[]>;
+  secrets: Record<'payu' | 'catalog' | 'webhook', string[]> & { store?: string[] };
 }
 
 function sourceName(source: SourceConfig): string {
@@ -50,6 +50,7 @@ export async function showMerchant({ runtime, merchant }: AdminContext): Promise
   const secrets = {
     payu: Object.keys(payu),
     catalog: Object.keys(await readCatalogSecrets(runtime, merchant)),
+    ...(merchant.handoff.store && { store: Object.keys(await readStoreSecrets(runtime, merchant)) }),
     webhook: signing.map(({ retiresAt }) => (retiresAt ? `old, until ${isoTime(retiresAt)}` : 'current')),
   };
   return { merchant: configOf(merchant), ...urlsOf(runtime, merchant), secrets };

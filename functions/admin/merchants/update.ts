@@ -1,7 +1,7 @@
 import { isPushed } from '../../merchants/config/catalog-capabilities';
 import type { Merchant } from '../../merchants/merchant';
 import { releaseHostnames } from '../../merchants/registry';
-import type { SecretKinds } from '../../merchants/secrets';
+import type { CatalogSecrets, SecretKinds } from '../../merchants/secrets';
 import { withShopHost } from '../../merchants/store';
 import { InputError } from '../../platform/errors';
 import { openTable } from '../../platform/table';
@@ -17,7 +17,9 @@ import {
   payuSecrets,
   readCatalogSecrets,
   readPayments,
+  readStoreSecrets,
   stageAndTry,
+  storeSecrets,
   type WantedSecret,
   withCredentials,
 } from './secrets';
@@ -54,10 +56,16 @@ export async function planUpdate(
   const after = { ...config, status, secretVersions: before.secretVersions };
   const changes = changesBetween(before, after);
   const hasMoved = movesSource(before, after);
-  const stored = await readCatalogSecrets(runtime, before);
-  const ofCatalog = catalogSecrets(after.catalog.source).filter(
-    ({ field, required }) => hasMoved || (required && !stored[field]),
-  );
+  const lacking = (wanted: WantedSecret[], stored: CatalogSecrets, isNew = hasMoved): WantedSecret[] =>
+    wanted.filter(({ field, required }) => isNew || (required && !stored[field]));
+  const ofSource = [
+    ...lacking(catalogSecrets(after.catalog.source), await readCatalogSecrets(runtime, before)),
+    ...lacking(
+      storeSecrets(after),
+      await readStoreSecrets(runtime, before),
+      hasMoved || !before.handoff.store,
+    ),
+  ];
   const hosted = await withShopHost(runtime, after);
   return {
     seen,
@@ -67,10 +75,20 @@ export async function planUpdate(
     notes: setupNotes(runtime, hosted, before),
     urls: urlsOf(runtime, hosted),
     wanted:
-      changes.length > 0 ? [...(changesAccount(before, after) ? payuSecrets(true) : []), ...ofCatalog] : [],
+      changes.length > 0 ? [...(changesAccount(before, after) ? payuSecrets(true) : []), ...ofSource] : [],
     affectsProducts: changes.some((change) => AFFECTS_PRODUCTS.test(change.path)),
     needsFeed: before.currency !== after.currency && isPushed(after.catalog.source),
   };
+}
+
+/** Undefined if nothing changes. */
+function merged(
+  stored: CatalogSecrets,
+  given: CatalogSecrets | undefined,
+  dropsStored: boolean,
+): CatalogSecrets | undefined {
+  if (dropsStored && !isEmpty(stored)) return { ...given };
+  return isEmpty(given) ? undefined : { ...stored, ...given };
 }
 
 /** Only the secrets that change, and the order webhook's if it is the first. */
@@ -82,15 +100,12 @@ async function secretsAfter(
   const made = after.handoff.webhookUrl && !before.handoff.webhookUrl ? newWebhookSecret() : undefined;
   const payments = withCredentials(await readPayments(runtime, before), after, given.payu);
   if (made) payments.webhookSecrets = [made];
-  const stored = await readCatalogSecrets(runtime, before);
   // One system's credentials must never be sent to another.
-  const dropsStored = movesSource(before, after) && !isEmpty(stored);
+  const hasMoved = movesSource(before, after);
   return {
     payments: made || !isEmpty(given.payu) ? payments : undefined,
-    catalog:
-      dropsStored || !isEmpty(given.catalog)
-        ? { ...(dropsStored ? {} : stored), ...given.catalog }
-        : undefined,
+    catalog: merged(await readCatalogSecrets(runtime, before), given.catalog, hasMoved),
+    store: merged(await readStoreSecrets(runtime, before), given.store, hasMoved || !after.handoff.store),
     webhookSecret: made?.secret,
   };
 }

@@ -8,6 +8,7 @@ export interface MerchantUrls {
   connectorUrl: string;
   payuWebhookUrl: string;
   catalogWebhookUrl?: string;
+  storeWebhookUrl?: string;
 }
 
 export function urlsOf(runtime: Runtime, merchant: Merchant): MerchantUrls {
@@ -17,6 +18,9 @@ export function urlsOf(runtime: Runtime, merchant: Merchant): MerchantUrls {
     payuWebhookUrl: notifyUrl(merchant, publicUrl),
     catalogWebhookUrl: supportsSingleChanges(merchant.catalog)
       ? `${publicUrl}/catalog/webhook?merchantKey=${merchant.merchantKey}`
+      : undefined,
+    storeWebhookUrl: merchant.handoff.store
+      ? `${publicUrl}/store/webhook?merchantKey=${merchant.merchantKey}`
       : undefined,
   };
 }

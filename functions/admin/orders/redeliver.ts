@@ -28,7 +28,9 @@ async function queueAgain(
 ): Promise<string[]> {
   const sends = DESTINATIONS.filter((destination) => isNamed(destination, to)).flatMap((destination) =>
     order.events
-      .filter((event) => destination.wants(context.merchant, event) && isWanted(event, destination.name))
+      .filter(
+        (event) => destination.wants(context.merchant, event, order) && isWanted(event, destination.name),
+      )
       .map(({ id }) => ({ id, name: destination.name })),
   );
   if (sends.length === 0) return [];

@@ -20,6 +20,8 @@ export interface OrderSummary {
   payuId: string | null;
   /** Null until the order is paid. */
   handOff: 'delivered' | 'exported' | 'pending' | 'failed' | 'held' | null;
+  /** The name of its copy in the merchant's store, such as #1001. */
+  storeOrder?: string;
   /** Until it is marked as dealt with. */
   attention: AttentionReason[];
 }
@@ -32,11 +34,11 @@ export function webhookState({
   return deliveries.webhook?.state ?? (routed ? 'held' : 'pending');
 }
 
-function handOffOf({ deliveredAt, exportedAt, events }: Order): OrderSummary['handOff'] {
-  if (deliveredAt !== undefined) return 'delivered';
+function handOffOf({ deliveredAt, exportedAt, storeOrder, events }: Order): OrderSummary['handOff'] {
+  if (deliveredAt !== undefined || storeOrder) return 'delivered';
   if (exportedAt !== undefined) return 'exported';
   const paid = events.find(({ type }) => type === 'order.paid');
-  return paid ? webhookState(paid) : null;
+  return paid ? (paid.deliveries.store?.state ?? webhookState(paid)) : null;
 }
 
 export function summariseOrder(order: Order, now: number): OrderSummary {
@@ -50,6 +52,7 @@ export function summariseOrder(order: Order, now: number): OrderSummary {
     createdAt: isoTime(order.createdAt),
     payuId: order.payuId ?? null,
     handOff: handOffOf(order),
+    storeOrder: order.storeOrder?.name,
     attention: openAttention(order).flatMap(({ reason }) => reason ?? []),
   };
 }

@@ -6,15 +6,6 @@ import type { HttpRequest } from '../../platform/http';
 /** As in the Standard Webhooks libraries. */
 const TOLERANCE_MS = 5 * MINUTE;
 
-function signature(key: Buffer, prefix: string, body: Buffer): string {
-  return createHmac('sha256', key).update(prefix).update(body).digest('base64');
-}
-
-/** The header holds a base64 HMAC-SHA256 of the body alone. */
-export function hasBodySignature({ headers, body }: HttpRequest, header: string, secret = ''): boolean {
-  return secret !== '' && isSameSecret(headers[header] ?? '', signature(Buffer.from(secret), '', body));
-}
-
 /** The key inside a secret written as `whsec_` and base64. */
 export function standardKey(secret = ''): Buffer {
   return Buffer.from(secret.replace(/^whsec_/, ''), 'base64');
@@ -24,6 +15,6 @@ export function hasStandardSignature({ headers, body }: HttpRequest, key: Buffer
   const { 'webhook-id': id, 'webhook-timestamp': timestamp, 'webhook-signature': offered = '' } = headers;
   const isRecent = Math.abs(now - Number(timestamp) * SECOND) <= TOLERANCE_MS;
   if (key.length === 0 || !id || !isRecent) return false;
-  const expected = `v1,${signature(key, `${id}.${timestamp}.`, body)}`;
+  const expected = `v1,${createHmac('sha256', key).update(`${id}.${timestamp}.`).update(body).digest('base64')}`;
   return offered.split(' ').some((each) => isSameSecret(each, expected));
 }

@@ -3,9 +3,10 @@ import { chunks } from '../../platform/collections';
 import { InputError } from '../../platform/errors';
 import { parseExactJson } from '../../platform/exact-json';
 import { isRecord, type PlainRecord } from '../../platform/json';
+import { isSignedByShopify, isSignedByWooCommerce, isWooCommercePing } from '../../stores/signatures';
 import type { RefreshJob } from '../sync/jobs';
 import type { Delivery, Receiver } from './receiver';
-import { hasBodySignature, hasStandardSignature, standardKey } from './signatures';
+import { hasStandardSignature, standardKey } from './signatures';
 
 const MAX_IDS = 1000;
 const MAX_ID_LENGTH = 255;
@@ -33,10 +34,7 @@ function refresh({ merchantKey, receivedAt }: Delivery, productIds: unknown[], p
 }
 
 const shopify: Receiver = {
-  isSigned: ({ request }, { clientSecret, webhookSecret }) =>
-    [clientSecret, webhookSecret].some((secret) =>
-      hasBodySignature(request, 'x-shopify-hmac-sha256', secret),
-    ),
+  isSigned: ({ request }, secrets) => isSignedByShopify(request, secrets),
   jobsFor(delivery) {
     const [resource] = (delivery.request.headers['x-shopify-topic'] ?? '').split('/');
     if (resource === 'products') return [refresh(delivery, [bodyOf(delivery).id])];
@@ -48,9 +46,8 @@ const shopify: Receiver = {
 };
 
 const woocommerce: Receiver = {
-  isPing: ({ body }) => body.length < 40 && /^webhook_id=\d+$/.test(body.toString()),
-  isSigned: ({ request }, { webhookSecret }) =>
-    hasBodySignature(request, 'x-wc-webhook-signature', webhookSecret),
+  isPing: isWooCommercePing,
+  isSigned: ({ request }, secrets) => isSignedByWooCommerce(request, secrets),
   jobsFor(delivery) {
     const topic = delivery.request.headers['x-wc-webhook-topic'] ?? '';
     if (!topic.startsWith('product.')) return [];

@@ -12,3 +12,9 @@ export function orderStoreOf(merchant: {
   if (!merchant.handoff.store || source.kind !== 'api') return undefined;
   return source.platform === 'shopify' || source.platform === 'woocommerce' ? source : undefined;
 }
+
+/** Empty if there is no such store. */
+export function storeHostOf(merchant: Parameters<typeof orderStoreOf>[0]): string {
+  const store = orderStoreOf(merchant);
+  return store ? new URL(store.url).host : '';
+}

@@ -1,10 +1,9 @@
 import type { PlatformConfig } from '../../../merchants/config/api-source';
-import { requireSecret } from '../../../merchants/config/secret-fields';
 import { chunks } from '../../../platform/collections';
 import { type PlainRecord } from '../../../platform/json';
-import { basicAuth, queryAuth } from '../../../stores/auth';
 import { cached } from '../../../stores/cache';
-import { type ApiContext, type Auth, createClient, type Query } from '../../../stores/client';
+import type { ApiContext, Query } from '../../../stores/client';
+import { WOO_ROOT, woocommerceClient } from '../../../stores/woocommerce-client';
 import { wooProductDraft } from '../../formats/exports/woocommerce-json';
 import type { ProductDraft } from '../../mapping/draft';
 import { recordsOf, textOf } from '../../mapping/values';
@@ -23,22 +22,16 @@ import { taxRatesByClass, type WooSettings, wooTaxAndWeight } from './woocommerc
 
 const MAX_PAGE_SIZE = 100;
 
-function authFor({ credentialsIn }: PlatformConfig<'woocommerce'>, { secrets }: ApiContext): Auth {
-  const [key, secret] = [requireSecret(secrets, 'consumerKey'), requireSecret(secrets, 'consumerSecret')];
-  return credentialsIn === 'header'
-    ? basicAuth(key, secret)
-    : queryAuth({ consumer_key: key, consumer_secret: secret });
-}
-
 export function woocommerce(
   config: PlatformConfig<'woocommerce'>,
   context: ApiContext,
 ): Platform<PagePosition> {
-  const client = createClient(context, { url: config.url, auth: authFor(config, context) });
-  const root = '/wp-json/wc/v3';
+  const client = woocommerceClient(config, context);
 
   async function list(path: string, query: Query): Promise<CountedPage> {
-    const { json, headers } = await client(root + path, { query: { orderby: 'id', order: 'asc', ...query } });
+    const { json, headers } = await client(WOO_ROOT + path, {
+      query: { orderby: 'id', order: 'asc', ...query },
+    });
     return { records: listAt(json), total: countOf(headers.get('x-wp-total'), 'X-WP-Total') };
   }
 
@@ -47,7 +40,7 @@ export function woocommerce(
 
   /** One group of the store's settings, by id. Some hosts block the route. */
   async function settingsIn(group: string): Promise<Map<unknown, string>> {
-    const { json } = await client(`${root}/settings/${group}`, { allow: [403, 404] });
+    const { json } = await client(`${WOO_ROOT}/settings/${group}`, { allow: [403, 404] });
     return new Map(recordsOf(json).map(({ id, value }) => [id, textOf(value)]));
   }
 
@@ -65,7 +58,7 @@ export function woocommerce(
 
   const shop = cached(context, 'shop', async () => {
     const [{ json }, categories, settings] = await Promise.all([
-      client(`${root}/data/currencies/current`),
+      client(`${WOO_ROOT}/data/currencies/current`),
       listAll('/products/categories'),
       readSettings(),
     ]);
@@ -111,7 +104,7 @@ export function woocommerce(
 
     ownersOf: (variationIds) =>
       gather(numbersOnly(variationIds), async (id) => {
-        const { json } = await client(`${root}/products/${id}`, { allow: [404] });
+        const { json } = await client(`${WOO_ROOT}/products/${id}`, { allow: [404] });
         return numbersOnly([textOf(valueAt(json, 'parent_id'))]);
       }),
   };

@@ -1,5 +1,3 @@
-export const API_VERSION = '2026-10';
-
 // Sized so that a page of 50 products asks for about 500 of the 1,000 points that one query may cost.
 const VARIANTS = `fragment Variants on ProductVariantConnection {
   nodes {
