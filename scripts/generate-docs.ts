@@ -3,13 +3,17 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { merchantJsonSchema } from '../functions/merchants/merchant';
+import { commandReference } from './command-reference';
 import { DESCRIPTORS } from './describe-tools';
+import { merchantFileReference } from './merchant-file-reference';
 import { toolReference } from './tool-reference';
 
 const FILES = {
   'merchant.schema.json': JSON.stringify(merchantJsonSchema()),
   'functions/mcp/descriptors.json': JSON.stringify(DESCRIPTORS),
   'docs/tools.md': toolReference(),
+  'docs/merchant-file.md': merchantFileReference(),
+  'docs/commands.md': commandReference(),
 };
 
 for (const [name, content] of Object.entries(FILES)) {

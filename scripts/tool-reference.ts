@@ -6,19 +6,7 @@ import type { ErrorCode } from '../functions/platform/errors';
 import { FUNCTIONS } from '../functions/platform/topology';
 import { MAX_CART_LINES, MAX_QUANTITY } from '../functions/pricing/cart';
 import { DESCRIPTORS } from './describe-tools';
-
-interface Shape {
-  type?: string | string[];
-  description?: string;
-  const?: unknown;
-  enum?: unknown[];
-  properties?: Record<string, Shape>;
-  required?: string[];
-  items?: Shape;
-  anyOf?: Shape[];
-}
-
-const BOUNDS = ['minimum', 'maximum', 'maxLength', 'minItems', 'maxItems', 'default'];
+import { fieldRows, type Shape, table } from './schema-tables';
 
 const ERRORS: Record<ErrorCode, string> = {
   INVALID_INPUT:
@@ -36,7 +24,9 @@ const ERRORS: Record<ErrorCode, string> = {
   PAYU_AUTH_FAILED: "PayU refused the merchant's credentials",
   PAYU_API_ERROR: 'Any other failure at PayU. Retry with the same idempotency key',
   INVOICE_NOT_FOUND: 'This merchant has no such order',
-  ORDER_NOT_ALLOWED: 'Adds `reason`: `order_limits`, `address_not_served` or `payment_under_way`',
+  ORDER_NOT_ALLOWED:
+    'Adds `reason`: `order_limits`, `address_not_served`, `weight_unknown` or `payment_under_way`',
+  DISCOUNT_INVALID: 'The [code](discounts.md) is unknown, over, or does not suit the cart or the buyer',
   RATE_LIMITED: 'A [quota](orders.md#quotas) is spent. Adds `retryAfterSeconds`',
   INTERNAL_ERROR: 'Anything else. The message has a reference to look for in the log',
 };
@@ -75,40 +65,16 @@ const ROUTES: Partial<Record<string, string>> = {
   '/payu/notify': "PayU's webhook, for `?merchantKey=` or the event's `key`. A bad hash gets 401",
   '/pay/{rest+}': '`payUrl`: seller, lines, total, state and a button, which asks PayU before it leads there',
   '/payu/return/{rest+}': 'Where PayU sends the buyer back. It believes nothing that it is sent',
+  '/console': '[The console](console.md)',
+  '/console/{rest+}': 'Its other pages',
+  '/merchant/v1/{rest+}': '[The merchant API](merchant-api.md)',
   '/health': 'Liveness and version',
   '/.well-known/openai-apps-challenge': "The `openaiChallenge` of the hostname's merchant",
   '/catalog/webhook': 'Signed catalog change events, for `?merchantKey=`',
 };
 
-function table(header: string[], rows: string[][]): string {
-  const line = (cells: string[]): string =>
-    `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
-  return [header, header.map(() => '---'), ...rows].map(line).join('\n');
-}
-
-function typeOf(shape: Shape): string {
-  const values = shape.enum ?? (shape.const === undefined ? undefined : [shape.const]);
-  return (
-    values?.map((value) => `\`${String(value)}\``).join(', ') ??
-    shape.anyOf?.map(typeOf).join(' or ') ??
-    [shape.type].flat().join(' or ')
-  );
-}
-
-function fieldRows({ properties = {}, required = [] }: Shape, prefix = ''): string[][] {
-  return Object.entries(properties).flatMap(([name, field]) => {
-    if (name === WIDGET_FLAG) return [];
-    const bounds = Object.entries(field).filter(([key]) => BOUNDS.includes(key));
-    const notes = [field.description, bounds.map(([key, value]) => `${key} ${String(value)}`).join(', ')];
-    return [
-      [`\`${prefix}${name}${required.includes(name) ? '' : '?'}\``, typeOf(field), notes.join(' ').trim()],
-      ...fieldRows(field.items ?? field, `${prefix}${name}${field.items ? '[]' : ''}.`),
-    ];
-  });
-}
-
 function toolSection({ name, description, annotations = {}, inputSchema, outputSchema }: Tool): string {
-  const inputs = fieldRows(inputSchema as Shape);
+  const inputs = fieldRows(inputSchema as Shape).filter(([field]) => !field?.includes(WIDGET_FLAG));
   const hints = Object.entries(annotations).map(([hint, value]) => `\`${hint}: ${value}\``);
   return [
     `### ${name}`,

@@ -26,7 +26,11 @@ const customAuthSchema = z.discriminatedUnion('kind', [
   }),
 ]);
 
-const totalPath = replyPath.optional().describe('Where a reply gives the number of records in all pages.');
+const totalPath = replyPath
+  .optional()
+  .describe(
+    'Where a reply gives the number of records in all pages. Without it, an empty or repeated page is the last.',
+  );
 
 const pagingSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('none') }),

@@ -46,7 +46,13 @@ export const catalogConfigSchema = z.strictObject({
     .max(720)
     .default(6)
     .describe('Raises an alarm when no sync has succeeded this long after one was due.'),
-  freshness: z.string().trim().min(1).max(80).default('updated regularly'),
+  freshness: z
+    .string()
+    .trim()
+    .min(1)
+    .max(80)
+    .default('updated regularly')
+    .describe('Tells buyers how current the catalog is.'),
   synonyms: z
     .array(z.array(z.string().trim().min(1).max(80)).min(2).max(20))
     .max(500)

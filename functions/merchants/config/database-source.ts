@@ -17,8 +17,13 @@ const reading = {
     .record(name, z.union([z.string().max(500), z.number(), z.boolean()]))
     .default({})
     .describe('Reads only the rows whose columns have these values.'),
-  pageSize: z.int().min(1).max(10_000).default(1000).describe('Rows a query.'),
-  queriesPerSecond: z.int().min(1).max(100).default(10),
+  pageSize: z.int().min(1).max(10_000).default(1000).describe('Rows a query, which may take 60 seconds.'),
+  queriesPerSecond: z
+    .int()
+    .min(1)
+    .max(100)
+    .default(10)
+    .describe('For each sync, re-read or price recheck. Connecting counts as one.'),
 };
 
 const server = {
@@ -27,9 +32,18 @@ const server = {
   port,
   database: name,
   username: name,
-  tls: z.boolean().default(true).describe('May be false only for one of the allowedPrivateHosts.'),
+  tls: z
+    .boolean()
+    .default(true)
+    .describe(
+      'Checks the certificate and its host name. May be false only for one of the allowedPrivateHosts.',
+    ),
   certificate,
-  updatedAtColumn: name.optional().describe('Lets a sync read only the rows that have changed.'),
+  updatedAtColumn: name
+    .optional()
+    .describe(
+      'A time, counter or rowversion that every write raises, best indexed. A sync then reads only changed rows.',
+    ),
   changes: changesSchema.optional().describe('Change events, which prompt a re-read of their products.'),
 };
 

@@ -64,7 +64,8 @@ export const feedSourceSchema = z.discriminatedUnion('channel', [
     ...server,
     hostKey: z
       .string()
-      .regex(/^SHA256:[A-Za-z0-9+/]{43}$/, 'Use the fingerprint that ssh-keygen -l prints, from SHA256: on'),
+      .regex(/^SHA256:[A-Za-z0-9+/]{43}$/, 'Use the fingerprint that ssh-keygen -l prints, from SHA256: on')
+      .describe('From `ssh-keygen -lf /etc/ssh/ssh_host_ed25519_key.pub` on the server.'),
     auth: z.enum(['password', 'privateKey']).default('password'),
   }),
   z.strictObject({ ...feed, channel: z.literal('ftp'), ...server }),
@@ -72,7 +73,10 @@ export const feedSourceSchema = z.discriminatedUnion('channel', [
     ...feed,
     channel: z.literal('ftps'),
     ...server,
-    tls: z.enum(['explicit', 'implicit']).default('explicit'),
+    tls: z
+      .enum(['explicit', 'implicit'])
+      .default('explicit')
+      .describe('Explicit is on port 21, and implicit on 990.'),
     certificate,
   }),
 ]);

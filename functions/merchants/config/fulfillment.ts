@@ -98,7 +98,7 @@ function checkEachIsChosen(options: FulfillmentOption[], context: z.RefinementCt
 
 /** The `fulfillment` part of a merchant's file. */
 export const fulfillmentSchema = z.strictObject({
-  addressRequired: z.boolean().default(true),
+  addressRequired: z.boolean().default(true).describe('Whether the form needs an address.'),
   countries: z
     .array(z.string().regex(/^[A-Z]{2}$/, 'Use an ISO 3166 code, such as IN'))
     .min(1)
@@ -114,5 +114,6 @@ export const fulfillmentSchema = z.strictObject({
     .max(10)
     .refine((options) => new Set(options.map(({ id }) => id)).size === options.length, 'Ids must differ')
     .superRefine(checkEachIsChosen)
-    .default([{ id: 'standard', label: 'Standard delivery', fee: 0 }]),
+    .default([{ id: 'standard', label: 'Standard delivery', fee: 0 }])
+    .describe('The cheapest that is open to the buyer is preselected.'),
 });

@@ -28,7 +28,9 @@ export const fieldMappingSchema = z
   .strictObject({
     records: path
       .optional()
-      .describe('Where the products are in a JSON or XML document, such as data.items.'),
+      .describe(
+        'Where the products are in a JSON or XML document, such as data.items. "*" stands for any key.',
+      ),
     ...offerPaths,
     description: path.optional(),
     category: path.optional(),
@@ -47,7 +49,9 @@ export const fieldMappingSchema = z
     variants: z
       .strictObject({ path, ...offerPaths })
       .optional()
-      .describe('A list of variants inside each record. Its paths start at the variant.'),
+      .describe(
+        "A list of variants inside each record. Its paths start at the variant, and with no price field the product's applies.",
+      ),
     deleted: z
       .strictObject({ path, values: words.optional() })
       .optional()

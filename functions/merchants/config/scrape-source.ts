@@ -67,14 +67,17 @@ export const scrapeSourceSchema = z.strictObject({
   url: z
     .url({ protocol: /^https?$/ })
     .max(300)
-    .regex(/^\w+:\/\/[^/?#@]+\/?$/, 'Give the site alone, such as https://www.shop.example'),
+    .regex(/^\w+:\/\/[^/?#@]+\/?$/, 'Give the site alone, such as https://www.shop.example')
+    .describe('As its pages spell it: with and without "www." are different sites.'),
   permission: permissionSchema,
   sitemaps: z
     .array(path)
     .min(1)
     .max(100)
     .optional()
-    .describe('Without this or `listings`: those that robots.txt names, or else /sitemap.xml.'),
+    .describe(
+      'Sitemaps or indexes: XML or text, gzipped or not. Without this or `listings`: those that robots.txt names, or else /sitemap.xml.',
+    ),
   listings: z
     .strictObject({
       paths: z.array(path).min(1).max(500),
@@ -93,10 +96,16 @@ export const scrapeSourceSchema = z.strictObject({
     .string()
     .max(200)
     .regex(/^[A-Za-z_-]+(?:[/ ][ -~]*)?$/, 'Start with the name that robots.txt knows the crawler by')
-    .default('ChatshopBot/1.0'),
-  requestsPerSecond: z.number().min(0.1).max(20).default(1),
+    .default('ChatshopBot/1.0')
+    .describe('Its first word is its name in robots.txt. Add a contact address in brackets.'),
+  requestsPerSecond: z.number().min(0.1).max(20).default(1).describe('Counts redirects and retries.'),
   concurrency: z.int().min(1).max(8).default(2),
-  maxPages: z.int().min(1).max(MOST_PAGES).default(5000).describe('A site that lists more fails the sync.'),
+  maxPages: z
+    .int()
+    .min(1)
+    .max(MOST_PAGES)
+    .default(5000)
+    .describe('Counts sitemaps and listings. A site that lists more fails the sync.'),
   ...pageSettingsSchema.shape,
 });
 
