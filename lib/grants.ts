@@ -66,6 +66,18 @@ const READ_ORDER_LISTS: Grant[] = [
   { table: 'admin', actions: ['GetItem', 'PutItem', 'BatchWriteItem'], keys: '*#list#*' },
 ];
 
+/** From a cart to a payment link. */
+const CHECK_OUT: Grant[] = [
+  ...ORDER_CHECKS,
+  { table: 'buyers', actions: ['GetItem', 'PutItem'] },
+  { key: 'buyers', actions: ['GenerateDataKey', 'Decrypt'] },
+  { table: 'products', actions: ['GetItem', 'BatchGetItem'] },
+  UPDATE_STOCK,
+  UPDATE_CODE_USES,
+  COUNT_FOR_INSIGHT,
+  { function: 'catalog-lookup', actions: ['InvokeFunction'] },
+];
+
 const RECEIVE_CHANGES: Grant[] = [
   READ_MERCHANTS,
   { table: 'products', actions: ['BatchGetItem', 'PutItem', 'UpdateItem'], keys: '*#rows#*' },
@@ -74,17 +86,8 @@ const RECEIVE_CHANGES: Grant[] = [
 
 /** Writing its own log, and consuming the queue that the topology gives it, need no row. */
 export const GRANTS: Record<FunctionName, Grant[]> = {
-  mcp: [
-    ...ORDER_CHECKS,
-    { table: 'buyers', actions: ['GetItem', 'PutItem'] },
-    { key: 'buyers', actions: ['GenerateDataKey', 'Decrypt'] },
-    { table: 'products', actions: ['GetItem', 'BatchGetItem'] },
-    UPDATE_STOCK,
-    UPDATE_CODE_USES,
-    COUNT_FOR_INSIGHT,
-    { objects: 'search/*', actions: ['GetObject'] },
-    { function: 'catalog-lookup', actions: ['InvokeFunction'] },
-  ],
+  mcp: [...CHECK_OUT, { objects: 'search/*', actions: ['GetObject'] }],
+  checkout: CHECK_OUT,
   notify: ORDER_CHECKS,
   pages: [
     READ_MERCHANTS,

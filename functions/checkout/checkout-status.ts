@@ -12,18 +12,21 @@ import { type Checkout, checkoutIdOf, isCheckoutOpen } from './store';
 
 export const CHECKOUT_STATUSES = ['needs_details', 'ready', 'awaiting_payment', 'paid', 'closed'] as const;
 
-export interface CheckoutStatus {
+export interface CheckoutProgress {
   status: (typeof CHECKOUT_STATUSES)[number];
   /** The order that paid, or else the latest whose link was shown. */
   order?: Order;
-  /** That order's while it is payable or paid, and otherwise the cart's at today's prices. */
-  bill?: Bill;
-  /** Why the cart cannot be priced. */
-  problem?: ShopError;
   /** The ref, while it is filled and usable. */
   record?: BuyerRecord;
   paidTwice: boolean;
   paidToEarlierAddress: boolean;
+}
+
+export interface CheckoutStatus extends CheckoutProgress {
+  /** The order's while it is payable or paid, and otherwise the cart's at today's prices. */
+  bill?: Bill;
+  /** Why the cart cannot be priced. */
+  problem?: ShopError;
 }
 
 /** Asks PayU about an open link as a status poll does, but answers from the record if PayU cannot. */
@@ -81,7 +84,10 @@ async function priceNow(
   }
 }
 
-export async function checkoutStatus(context: CheckoutContext, checkout: Checkout): Promise<CheckoutStatus> {
+export async function checkoutProgress(
+  context: CheckoutContext,
+  checkout: Checkout,
+): Promise<CheckoutProgress> {
   const [orders, record] = await Promise.all([
     linkedOrders(context, checkout),
     filledRecord(context, checkout),
@@ -97,7 +103,6 @@ export async function checkoutStatus(context: CheckoutContext, checkout: Checkou
     return {
       status: paid.state === 'paid' ? 'paid' : 'closed',
       order: paid,
-      bill: paid.bill,
       paidTwice: orders.flatMap(paymentsKept).length > 1,
       paidToEarlierAddress: paid.state === 'paid' && paid.buyerRef !== checkout.buyerRef,
     };
@@ -105,8 +110,15 @@ export async function checkoutStatus(context: CheckoutContext, checkout: Checkou
 
   const order = orders.at(-1);
   const unpaid = { order, record, paidTwice: false, paidToEarlierAddress: false };
-  if (order && linkStatus(order, now) === 'pending')
-    return { ...unpaid, status: 'awaiting_payment', bill: order.bill };
+  if (order && linkStatus(order, now) === 'pending') return { ...unpaid, status: 'awaiting_payment' };
   const status = !isCheckoutOpen(checkout, now) ? 'closed' : record ? 'ready' : 'needs_details';
-  return { ...unpaid, status, ...(await priceNow(context, checkout, record)) };
+  return { ...unpaid, status };
+}
+
+export async function checkoutStatus(context: CheckoutContext, checkout: Checkout): Promise<CheckoutStatus> {
+  const progress = await checkoutProgress(context, checkout);
+  const { status, order, record } = progress;
+  return order && (status === 'awaiting_payment' || order.paidAt !== undefined)
+    ? { ...progress, bill: order.bill }
+    : { ...progress, ...(await priceNow(context, checkout, record)) };
 }

@@ -15,5 +15,7 @@ A purchase has six steps:
 5. Call getPaymentLinkStatus once the buyer says they paid, or after about 30 seconds.
 6. Call verifyPayment. On pending, wait 20 to 30 seconds and check once more. On expired or cancelled, offer a new link.
 
+If this app shows no widget, pass the items to requestBuyerDetails and give the buyer its checkoutUrl. That page replaces steps 3 to 5: when the buyer says they paid, call getCheckout, then verifyPayment with its order number. To change the cart, call requestBuyerDetails with the new items and the same checkoutId.
+
 The buyer can also do any step by tapping in the widget; do not repeat a step that it reports as done. Say one short sentence per call, and leave lists to the widget. Turn an error into one line and a next step.`;
 }

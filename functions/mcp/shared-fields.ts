@@ -7,6 +7,7 @@ export const buyerRefField = z
   .max(100)
   .describe('From requestBuyerDetails, or from the form.');
 export const checkoutIdField = z.string().trim().min(1).max(100).describe('From requestBuyerDetails.');
+export const checkoutUrlField = z.string().describe('A page where the buyer enters details and pays.');
 export const invoiceNumberField = z.string().trim().min(1).max(100).describe('From createPaymentLink.');
 export const fulfillmentOptionField = z
   .string()

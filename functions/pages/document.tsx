@@ -24,20 +24,35 @@ export function buyerPage(statusCode: number, page: BuyerPage): HttpResponse {
     ),
     style: STYLE,
     script,
-    allow: { 'img-src': originSource(merchant?.logoUrl), 'form-action': ["'self'"], ...allow },
+    allow: {
+      'form-action': ["'self'"],
+      ...allow,
+      'img-src': [...new Set([...originSource(merchant?.logoUrl), ...(allow?.['img-src'] ?? [])])],
+    },
   });
+}
+
+interface NoticeExtras {
+  merchant?: Merchant;
+  button?: { href: string; label: string };
+  below?: ComponentChildren;
 }
 
 /** For when there is no order to show. */
 export function noticePage(
   statusCode: number,
   notice: Notice,
-  { merchant, below }: { merchant?: Merchant; below?: ComponentChildren } = {},
+  { merchant, button, below }: NoticeExtras = {},
 ): HttpResponse {
   const main = (
     <>
       <section class="state">
         <NoticeView {...notice} />
+        {button && (
+          <a class="button" href={button.href}>
+            {button.label}
+          </a>
+        )}
       </section>
       {below}
     </>

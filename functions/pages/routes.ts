@@ -10,6 +10,7 @@ import { noticePage, redirectResponse } from './document';
 import { BACK_TO_CHAT, NO_SUCH_ORDER, UNAVAILABLE } from './notices';
 import { orderPage } from './order-page';
 import { canPay, pageStatus, pageStatusOnReturn } from './page-status';
+import { buttonPath, payPath } from './paths';
 
 const PAY_PATH = /^\/pay\/([^/]+)\/([^/]+)(\/payu)?\/?$/;
 const RETURN_PATH = /^\/payu\/return\/(success|failure)\/([^/]+)\/([^/]+)\/?$/;
@@ -30,9 +31,6 @@ async function findOrder(
   const order = await readOrder(deps.orders, merchantKey, invoiceNumber);
   return order && { merchant, order };
 }
-
-const payPath = ({ merchantKey, invoiceNumber }: Order): string => `/pay/${merchantKey}/${invoiceNumber}`;
-const buttonPath = (order: Order): string => `${payPath(order)}/payu`;
 
 /** A payment begun in a UPI app may be known only to PayU, so nobody is sent there until it has been asked. */
 async function sendToPayu(

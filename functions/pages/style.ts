@@ -30,7 +30,18 @@ section > .button, .state .button { margin-top: 1.25rem; }
 .choice b { margin-inline-start: auto; white-space: nowrap; }
 .shipment { margin-top: .75rem; padding-top: .75rem; border-top: 1px solid var(--line); }
 .shipment a { display: inline-block; padding: .25rem 0; }
-address { font-style: normal; }
+.lines { padding: 0; list-style: none; }
+.lines li { display: flex; align-items: center; gap: .75rem; margin-top: .75rem; }
+.lines img { flex: none; width: 3rem; height: 3rem; border-radius: .5rem; background: var(--line); object-fit: cover; }
+.lines div { flex: 1; }
+.lines input { width: 4rem; min-height: 2.75rem; padding: .5rem; border: 1px solid var(--soft); border-radius: .625rem;
+  background: none; }
+.lines [aria-invalid] { border: 2px solid var(--bad); }
+.lines + table { margin-top: .75rem; }
+.total table { margin-top: 0; }
+.total tbody + tbody tr:first-child > * { padding-top: 0; border: 0; }
+.change { display: inline-block; margin-top: .25rem; padding: .25rem 0; }
+address { margin-top: .25rem; font-style: normal; }
 table { width: 100%; margin-top: .5rem; border-collapse: collapse; }
 th, td { padding: .375rem 0; font-weight: 400; text-align: start; vertical-align: top; }
 td { padding-inline-start: 1rem; font-variant-numeric: tabular-nums; text-align: end; white-space: nowrap; }

@@ -7,6 +7,8 @@ export interface HttpRequest {
   query: URLSearchParams;
   /** Names are in lower case. */
   headers: Record<string, string | undefined>;
+  /** Each is `name=value`. */
+  cookies?: string[];
   body: Buffer;
   sourceIp: string;
 }
@@ -21,9 +23,20 @@ export function readRequest(event: APIGatewayProxyEventV2): HttpRequest {
     path: event.rawPath,
     query: new URLSearchParams(event.rawQueryString),
     headers: event.headers,
+    cookies: event.cookies,
     body: Buffer.from(event.body ?? '', event.isBase64Encoded ? 'base64' : 'utf8'),
     sourceIp: event.requestContext.http.sourceIp,
   };
+}
+
+/** Browsers say where a request comes from. Other clients say nothing, and pass. */
+export function isCrossSite({
+  origin,
+  host,
+  'sec-fetch-site': site = 'none',
+}: HttpRequest['headers']): boolean {
+  const isForeign = origin !== undefined && origin.replace(/^https?:\/\//, '') !== host;
+  return isForeign || !['same-origin', 'none'].includes(site);
 }
 
 export function jsonResponse(

@@ -163,6 +163,7 @@ export type FunctionName =
   | 'mcp'
   | 'notify'
   | 'pages'
+  | 'checkout'
   | 'console'
   | 'api'
   | 'tick'
@@ -222,6 +223,23 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
       { method: 'POST', path: '/payu/return/{rest+}' },
       { method: 'GET', path: '/health' },
       { method: 'GET', path: '/.well-known/openai-apps-challenge' },
+    ],
+  },
+  checkout: {
+    memoryMb: 1024,
+    timeoutSeconds: 29,
+    settings: [
+      ...COMMON,
+      ...ORDER_CHECKS,
+      ...BUYER_DETAILS,
+      'PRODUCTS_TABLE',
+      'ADMIN_TABLE',
+      'PUBLIC_URL',
+      'CATALOG_LOOKUP_FUNCTION',
+    ],
+    routes: [
+      { method: 'GET', path: '/checkout/{rest+}' },
+      { method: 'POST', path: '/checkout/{rest+}' },
     ],
   },
   console: {

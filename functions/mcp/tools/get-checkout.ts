@@ -1,19 +1,22 @@
 import * as z from 'zod';
+import { isBrowserSession } from '../../checkout/browser-session';
 import { sellerContact } from '../../checkout/buyer-ref';
 import { CHECKOUT_STATUSES, type CheckoutStatus, checkoutStatus } from '../../checkout/checkout-status';
 import { changedAt, findCheckout } from '../../checkout/store';
-import { payUrl } from '../../merchants/urls';
+import { checkoutUrl, payUrl } from '../../merchants/urls';
 import { attemptStatus, isOpen, isPayable, linkStatus } from '../../orders/order';
 import { isoTime } from '../../platform/clock';
 import { ShopError } from '../../platform/errors';
 import { formatMoney } from '../../platform/money';
 import { cartSchema } from '../../pricing/cart';
 import { linkStatusSchema, nextStepFor, orderStatusSchema, withRefundNews } from '../order-status';
-import { buyerRefField, checkoutIdField, nextStepField } from '../shared-fields';
+import { buyerRefField, checkoutIdField, checkoutUrlField, nextStepField } from '../shared-fields';
 import { defineTool, type ToolContext } from '../tool';
 
 const FOREIGN_LINK_WARNING =
   'Offer only a link that createPaymentLink gave you, since whoever has this checkoutId can change its address.';
+
+const ON_PAGE = 'The buyer pays on the checkout page, so make no link yourself.';
 
 function nextStepOf(context: ToolContext, found: CheckoutStatus): string {
   const { status, order, problem } = found;
@@ -31,22 +34,25 @@ function nextStepOf(context: ToolContext, found: CheckoutStatus): string {
   if (!isSelling) return 'The shop is not taking orders at the moment. Do not ask the buyer to pay.';
   if (status === 'closed') return 'This checkout has expired. Start a new one with requestBuyerDetails.';
   if (problem) return problem.message;
+  if (isBrowserSession(found.record?.filledIn))
+    return `The details are in. ${ON_PAGE} Call getCheckout again once they say that they have paid.`;
   return status === 'ready'
     ? 'Call quoteCart with the buyerRef and any discountCode, read back the cart and total, and wait for a yes.'
-    : 'The buyer has yet to fill in the form. To open it again, call requestBuyerDetails with this checkoutId.';
+    : 'The buyer has yet to fill in the form. To open it again, call requestBuyerDetails with this checkoutId, or give them the checkoutUrl.';
 }
 
 export const getCheckout = defineTool({
   name: 'getCheckout',
   title: 'Check the checkout',
   description:
-    'Use this to see where a purchase stands, across changes of cart and address: whether it needs details, awaits payment or is paid.',
+    'Use this to see where a purchase stands, in the widget or on the checkout page, across changes of cart and address: whether it needs details, awaits payment or is paid.',
   input: z.strictObject({
     checkoutId: checkoutIdField.optional().describe("Leave out for this conversation's latest."),
     buyerRef: buyerRefField.optional(),
   }),
   output: z.object({
     checkoutId: z.string(),
+    checkoutUrl: checkoutUrlField.optional(),
     status: z.enum(CHECKOUT_STATUSES),
     items: z.array(cartSchema.element),
     fulfillmentOptionId: z.string().optional(),
@@ -100,12 +106,16 @@ export const getCheckout = defineTool({
       order?.buyerRef === (isOwnRef ? record.buyerRef : input.buyerRef) ||
       (sessionHash && order?.sessionHash === sessionHash);
     const invoiceNumber = order && (isOwnOrder || !isOpen(order)) ? order.invoiceNumber : undefined;
-    const step = nextStepOf(context, found) + (isOnOffer && !canPay ? ` ${FOREIGN_LINK_WARNING}` : '');
+    const warning = isBrowserSession(order?.sessionHash) ? ON_PAGE : FOREIGN_LINK_WARNING;
+    const step = nextStepOf(context, found) + (isOnOffer && !canPay ? ` ${warning}` : '');
+    const isOver = status === 'paid' || status === 'closed';
+    const url = isOver ? undefined : checkoutUrl(merchant, context.publicUrl, checkout.checkoutId);
     const nextStep = order ? withRefundNews(order, step) : step;
     const facts = [invoiceNumber && `order ${invoiceNumber}`, bill && formatMoney(bill.total, bill.currency)];
     return {
       data: {
         ...checkout,
+        checkoutUrl: url,
         status,
         total: bill?.total,
         currency: bill?.currency ?? merchant.currency.toUpperCase(),
@@ -124,7 +134,7 @@ export const getCheckout = defineTool({
         }),
         nextStep,
       },
-      text: `${[`Checkout ${checkout.checkoutId}: ${status}`, ...facts].filter(Boolean).join(', ')}. ${nextStep}`,
+      text: `${[`Checkout ${checkout.checkoutId}: ${status}`, ...facts].filter(Boolean).join(', ')}. ${nextStep}${url ? `\ncheckoutUrl: ${url}` : ''}`,
       meta: { bill, changedAt: changedAt(checkout) },
     };
   },

@@ -76,7 +76,7 @@ export const quoteCart = defineTool({
     const withCode = discount ? ' Pass the discountCode each time.' : '';
     const nextStep = buyer
       ? `Read back the cart and total, wait for a yes, then call createPaymentLink.${withCode}`
-      : `To buy, call requestBuyerDetails, then quote again with its buyerRef.${withCode}`;
+      : `To buy, call requestBuyerDetails with these items, and follow its next step.${withCode}`;
     const others = offers
       .filter(({ id }) => id !== bill.fulfillment.id)
       .map(

@@ -1,0 +1,42 @@
+import type { ComponentChildren } from 'preact';
+import type { Merchant } from '../../merchants/merchant';
+import type { HttpResponse } from '../../platform/http';
+import { buyerPage } from '../document';
+import { type CartView, pictureSources } from './cart';
+
+interface Step {
+  title: string;
+  /** Where the form is posted. */
+  action: string;
+  fields: ComponentChildren;
+}
+
+export function stepPage(merchant: Merchant, view: CartView, { title, action, fields }: Step): HttpResponse {
+  const { errors, form } = view;
+  const hasFieldError = Object.entries(errors).some(([name, error]) => error && name !== 'page');
+  const alert = errors.page ?? (form && hasFieldError && 'Please correct what is marked below.');
+  const page = buyerPage(form ? 422 : 200, {
+    merchant,
+    title: form ? `Please check: ${title}` : title,
+    main: (
+      <>
+        <h1>{title}</h1>
+        {alert && (
+          <p class="notice wait" role="alert">
+            {alert}
+          </p>
+        )}
+        <form method="post" action={action} noValidate>
+          {fields}
+        </form>
+      </>
+    ),
+    allow: {
+      'img-src': pictureSources(view),
+      // Browsers check each redirect after a form, and PayU's links pass through hosts that it does not list.
+      'form-action': ["'self'", 'https:'],
+    },
+  });
+  // With `no-store`, going Back to the answer to a POST shows the browser's own error page.
+  return form ? { ...page, headers: { ...page.headers, 'cache-control': 'private, no-cache' } } : page;
+}
