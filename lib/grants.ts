@@ -130,6 +130,8 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
   ],
   'order-worker': [
     ...ORDER_CHECKS,
+    { secrets: 'store', actions: ['GetSecretValue'] },
+    { queue: 'catalog', actions: ['SendMessage'] },
     { table: 'buyers', actions: ['GetItem', 'PutItem', 'DeleteItem'] },
     { table: 'buyers', actions: ['UpdateItem'], keys: '*#mailbox#*' },
     ...SEND_MAIL,
@@ -140,6 +142,11 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     UPDATE_STOCK,
     UPDATE_CODE_USES,
     COUNT_FOR_INSIGHT,
+  ],
+  'store-webhook': [
+    READ_MERCHANTS,
+    { secrets: 'store', actions: ['GetSecretValue'] },
+    { queue: 'orders', actions: ['SendMessage'] },
   ],
   ingest: [
     READ_MERCHANTS,
@@ -204,6 +211,7 @@ export const OPERATOR_GRANTS: Grant[] = [
   { bucket: 'catalog', actions: ['ListBucket'] },
   { secrets: 'payments', actions: MANAGE_SECRETS },
   { secrets: 'catalog', actions: MANAGE_SECRETS },
+  { secrets: 'store', actions: MANAGE_SECRETS },
   { queue: 'orders', actions: ['SendMessage', 'GetQueueAttributes'] },
   { queue: 'catalog', actions: ['SendMessage', 'GetQueueAttributes'] },
   { deadLetters: 'orders', actions: REDRIVE },

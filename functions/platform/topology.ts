@@ -14,7 +14,7 @@ export type Setting =
   | 'PAYU_ENDPOINTS'
   /** JSON: `Quotas`. */
   | 'QUOTAS'
-  /** Secret names are `<prefix>/payments/<merchantKey>` and `<prefix>/catalog/<merchantKey>`. */
+  /** Secret names are `<prefix>/<kind>/<merchantKey>`, for the kinds `payments`, `catalog` and `store`. */
   | 'SECRET_PREFIX'
   /** The address that emails come from. Empty in a stage that sends none. */
   | 'MAIL_FROM'
@@ -168,6 +168,7 @@ export type FunctionName =
   | 'api'
   | 'tick'
   | 'order-worker'
+  | 'store-webhook'
   | 'ingest'
   | 'catalog-webhook'
   | 'catalog-lookup'
@@ -298,9 +299,16 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
       'PUBLIC_URL',
       'INVOICES_TABLE',
       'PRODUCTS_TABLE',
+      'CATALOG_QUEUE_URL',
       'ALLOWED_PRIVATE_HOSTS',
     ],
     queue: 'orders',
+  },
+  'store-webhook': {
+    memoryMb: 512,
+    timeoutSeconds: 15,
+    settings: [...COMMON, 'ORDER_QUEUE_URL', 'SECRET_PREFIX'],
+    routes: [{ method: 'POST', path: '/store/webhook' }],
   },
   ingest: {
     memoryMb: 2048,

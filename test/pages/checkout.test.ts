@@ -30,8 +30,12 @@ const start = (shopper = shop, items = TEA, more = {}) =>
   shopper.ask('requestBuyerDetails', { items, ...more });
 const ordersOf = async ({ checkoutId }) =>
   (await stack.scan('orders')).filter((item) => item.invoiceNumber && item.checkoutId === checkoutId);
-const payableAtPayu = async (checkout) =>
-  (await ordersOf(checkout)).filter(({ invoiceNumber }) => stack.payu.link(invoiceNumber)?.active);
+async function payableAtPayu(checkout) {
+  const numbers = (await ordersOf(checkout)).map(({ invoiceNumber }) => invoiceNumber);
+  return stack.payu
+    .links()
+    .filter(({ invoiceNumber, payable }) => payable && numbers.includes(invoiceNumber));
+}
 
 async function paidEvent(shopper, { checkoutId }) {
   await stack.idle();
