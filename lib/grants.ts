@@ -104,6 +104,12 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     { table: 'invoices', actions: ['GetItem', 'Query'] },
     { key: 'invoices', actions: ['Decrypt'] },
     { table: 'products', actions: ['GetItem', 'BatchGetItem', 'Query'] },
+    { table: 'products', actions: ['UpdateItem'] },
+    { table: 'products', actions: ['PutItem'], keys: '*#state' },
+    { objects: 'search/*', actions: ['GetObject'] },
+    { objects: 'incoming/*', actions: ['PutObject'] },
+    { queue: 'catalog', actions: ['SendMessage'] },
+    { table: 'merchants', actions: ['PutItem'], keys: '*#config' },
     {
       table: 'admin',
       actions: ['GetItem', 'BatchGetItem', 'Query', 'PutItem', 'UpdateItem', 'DeleteItem', 'BatchWriteItem'],
