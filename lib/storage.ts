@@ -1,7 +1,7 @@
 import { Duration, RemovalPolicy, Validations } from 'aws-cdk-lib';
 import { type Attribute, AttributeType, BillingMode, ProjectionType, Table } from 'aws-cdk-lib/aws-dynamodb';
 import { Key } from 'aws-cdk-lib/aws-kms';
-import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
+import { BlockPublicAccess, Bucket, BucketEncryption, HttpMethods } from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
 import { mapValues } from '../functions/platform/collections';
 import { type KeyAttribute, type TableName, TABLES, type TableSpec } from '../functions/platform/topology';
@@ -59,8 +59,11 @@ function createBucket(scope: Construct, stage: Stage): Bucket {
     encryption: BucketEncryption.S3_MANAGED,
     blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
     enforceSSL: true,
+    // The console is also served on merchants' own hosts. What admits an upload is its signed form.
+    cors: [{ allowedMethods: [HttpMethods.POST], allowedOrigins: ['*'] }],
     lifecycleRules: [
       { abortIncompleteMultipartUploadAfter: Duration.days(1) },
+      { prefix: 'incoming/', expiration: Duration.days(1) },
       { prefix: 'uploads/', expiration: Duration.days(30) },
       { prefix: 'spools/', expiration: Duration.days(7) },
     ],

@@ -13,6 +13,7 @@ type Send = (method: string, path: string, headers?: object, body?: BodyInit) =>
 
 export interface S3 {
   handle(request: IncomingMessage, response: ServerResponse): void;
+  put(key: string, content: Blob): Promise<void>;
   /** Call it after the server has begun to route requests to `handle`. */
   openBucket(): Promise<void>;
   stop(): Promise<void>;
@@ -70,6 +71,7 @@ export function createS3(endpoint: string, dataDir?: string): S3 {
 
   return {
     handle: (request, response) => app.routing(request, response),
+    put: async (key, content) => void (await send('PUT', `/${BUCKET}/${key}`, {}, content)),
     async openBucket() {
       await app.ready();
       await send('PUT', `/${BUCKET}`);

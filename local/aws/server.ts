@@ -12,6 +12,7 @@ import { createKms, KEY_ARN } from './kms';
 import { BUCKET, namesOf, queueUrl, resourceName, STAGE } from './names';
 import { AwsError, type JsonService, REGION } from './protocol';
 import { s3Action, createS3 } from './s3';
+import { answerFormUpload, type FormUpload, isFormUpload } from './s3-post';
 import { createSecretsManager } from './secrets-manager';
 import { answerSes, CONFIGURATION_SET, createSes, MAIL_FROM, SEND_EMAIL_PATH, type Ses } from './ses';
 import { createSqs, type Sqs } from './sqs';
@@ -19,6 +20,7 @@ import { assumeRoleReply } from './sts';
 import { createMissingTables } from './tables';
 
 const MAX_REQUEST_BYTES = 16 * 1024 * 1024;
+const SECRET_ACCESS_KEY = 'local';
 const WRITES = /^(PutItem|UpdateItem|BatchWriteItem)$/;
 
 export interface AwsCall {
@@ -102,7 +104,15 @@ export async function startAws({ clock = systemClock, dataDir, invoke }: AwsOpti
   };
   const observers: ((call: AwsCall) => void)[] = [];
 
+  async function storeUpload({ caller, key, file }: FormUpload): Promise<void> {
+    await s3.put(key, file);
+    const call = { caller, service: 's3', action: 'PutObject', path: `/${BUCKET}/${key}`, parameters: {} };
+    for (const observer of observers) observer(call);
+  }
+
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (isFormUpload(request) && hasOwnHost(request))
+      return answerFormUpload(request, response, SECRET_ACCESS_KEY, storeUpload);
     const { method = 'GET', url = '/', headers } = request;
     const [, caller, service] =
       /Credential=([^/]+)\/\d+\/[^/]+\/([^/]+)/.exec(headers.authorization ?? '') ?? [];
@@ -151,7 +161,7 @@ export async function startAws({ clock = systemClock, dataDir, invoke }: AwsOpti
   const clientOptions = (caller: string): AwsClientOptions => ({
     endpoint,
     region: REGION,
-    credentials: { accessKeyId: caller, secretAccessKey: 'local' },
+    credentials: { accessKeyId: caller, secretAccessKey: SECRET_ACCESS_KEY },
   });
   await Promise.all([createMissingTables(clientOptions('local')), s3.openBucket()]);
 

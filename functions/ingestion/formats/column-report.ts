@@ -27,6 +27,11 @@ function shown(value: unknown): string {
   return text.slice(0, MAX_SHOWN_LENGTH);
 }
 
+/** A few of the values in one column. */
+export function samplesOf(rows: readonly (readonly unknown[])[], index: number): string[] {
+  return [...new Set(rows.map((cells) => shown(cells[index])).filter(Boolean))].slice(0, MAX_SAMPLES);
+}
+
 function hasWeightUnit(name: string, values: unknown[], { mapping = {} }: MappingSettings): boolean {
   const isSet = Boolean(mapping.weightUnit ?? mapping.weightGrams);
   return (
@@ -62,8 +67,7 @@ export function columnReport(
     if (name === '' || isRead.has(index)) return [];
     const { words } = readColumnName(name);
     const [mayDecide] = MAY_DECIDE.find(([, pattern]) => pattern.test(words)) ?? [];
-    const values = mayDecide ? rows.map((cells) => shown(cells[index])).filter(Boolean) : [];
-    const samples = [...new Set(values)].slice(0, MAX_SAMPLES);
+    const samples = mayDecide ? samplesOf(rows, index) : [];
     return [{ column: shown(name), ...(samples.length > 0 && { mayDecide, samples }) }];
   });
   return { format, read: read.slice(0, MAX_LISTED), unread: unread.slice(0, MAX_LISTED) };

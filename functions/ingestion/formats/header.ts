@@ -45,6 +45,7 @@ function recognise(names: string[], rules: FeedRules): Table | undefined {
 
 /** The first of these rows that names a product's columns. */
 export function findHeader(rows: readonly (readonly unknown[])[], rules: FeedRules): Header | undefined {
+  rules.onRows?.(rows);
   for (const [index, cells] of rows.slice(0, HEADER_SEARCH_ROWS).entries()) {
     if (cells.length > MAX_COLUMNS) throw overLimit(`Row ${index + 1}`, MAX_COLUMNS, 'columns');
     const names = cells.map((cell) => textOf(cell).slice(0, 200));
@@ -66,16 +67,16 @@ export function sampleRows<Row extends readonly unknown[]>(rows: readonly Row[],
   return rows.slice(header.index + 1, HEADER_SEARCH_ROWS * 2).filter((cells) => !isFiller(cells, header));
 }
 
+/** Higher for a row that is more likely the header. */
+export function headerScore(names: string[], rules: FeedRules): number {
+  return Object.values(findColumns(names, rules).readers).filter(Boolean).length * MAX_COLUMNS + names.length;
+}
+
 /** Says what the likeliest header among these rows lacks. */
 export function noHeader(rows: readonly (readonly unknown[])[], rules: FeedRules): InputError {
   const candidates = rows.map((cells) => {
     const names = cells.map((cell) => textOf(cell).slice(0, 200)).filter(Boolean);
-    const { readers } = findColumns(names, rules);
-    return {
-      names,
-      readers,
-      score: Object.values(readers).filter(Boolean).length * MAX_COLUMNS + names.length,
-    };
+    return { names, score: headerScore(names, rules) };
   });
   const [best] = candidates.sort((a, b) => b.score - a.score);
   if (!best || best.names.length === 0) return new InputError('The file is empty.');
@@ -83,7 +84,8 @@ export function noHeader(rows: readonly (readonly unknown[])[], rules: FeedRules
   const missing = missingPaths(best.names, rules).map(quoted).join(', ');
   if (missing)
     return new InputError(`The ${settingName('mapping')} names ${missing}, which the header lacks. ${seen}`);
-  const lacking = (['name', 'price'] as const).filter((field) => !best.readers[field]).join(' or ');
+  const { readers } = findColumns(best.names, rules);
+  const lacking = (['name', 'price'] as const).filter((field) => !readers[field]).join(' or ');
   return new InputError(
     `No ${lacking} column was found. ${seen} Rename one, or name it in the ${settingName('mapping')}.`,
   );

@@ -27,7 +27,7 @@ const XML = /^\s*<[?!\p{L}_]/u;
 const JSON_START = /^\s*(?:\{|\[\s*(?:[[\]{"]|null|$))/;
 
 /** Tells the format by content. */
-async function openFeed(path: string, rules: FeedRules): Promise<OpenFeed> {
+export async function openFeed(path: string, rules: FeedRules): Promise<OpenFeed> {
   const file = await openFeedFile(path);
   const signature = file.head.toString('latin1', 0, 8);
   if (signature.startsWith('PK\x03\x04')) return openWorkbook(file, rules);

@@ -141,6 +141,7 @@ export function recordFeed(
   given: FeedRules,
 ): OpenFeed {
   const { mapping = {} } = given;
+  given.onRows?.([Object.keys(sample), Object.values(sample)]);
   const known = replacesExport(given) ? undefined : JSON_EXPORTS.find(({ isOwn }) => isOwn(sample));
   if (known) return exportFeed(known, sample, records, given);
   const isAcp = !mapping.priceUnit && !mapping.variants?.price && isAcpProduct(sample);

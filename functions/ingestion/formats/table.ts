@@ -4,7 +4,11 @@ import type { ProductDraft, ReadRules } from '../mapping/draft';
 import { nameKey } from '../mapping/values';
 import type { Places } from './column-report';
 
-export type FeedRules = ReadRules & FeedSettings;
+export interface FeedRules extends ReadRules, FeedSettings {
+  /** Is shown each set of rows in which a header is looked for. A record comes as its keys, then its values. */
+  onRows?: (rows: readonly (readonly unknown[])[]) => void;
+  onSheets?: (names: string[]) => void;
+}
 
 export interface TableRow {
   row: number;

@@ -44,10 +44,9 @@ async function locate({ text, createParser }: TreeFile, rules: FeedRules): Promi
   parser.end();
   const place = look();
   if (place || isEmptyList(top)) return place;
-  const keys = Object.keys(recordsOf(top)[0] ?? {})
-    .slice(0, 20)
-    .map(quoted)
-    .join(', ');
+  const [first = {}] = recordsOf(top);
+  rules.onRows?.([Object.keys(first), Object.values(first)]);
+  const keys = Object.keys(first).slice(0, 20).map(quoted).join(', ');
   throw new InputError(`No products with a name and a price were found${keys && ` among ${keys}`}. ${fix}`);
 }
 

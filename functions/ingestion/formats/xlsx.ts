@@ -78,6 +78,7 @@ async function* rowsBelow(header: Header, { data }: Sheet): AsyncGenerator<Table
 
 export async function openWorkbook(file: FeedFile, rules: FeedRules): Promise<OpenFeed> {
   const all = await readSheets(file, rules.currency);
+  rules.onSheets?.(all.map(({ sheet }) => sheet));
   const names = (sheets: Sheet[]): string => sheets.map(({ sheet }) => quoted(sheet)).join(', ');
   const wanted = (rules.sheet ?? EVERY_SHEET).toLowerCase();
   const sheets = all.filter(({ sheet }) => wanted === EVERY_SHEET || sheet.toLowerCase() === wanted);

@@ -1,4 +1,4 @@
-import { DeleteCommand, PutCommand, UpdateCommand } from '@aws-sdk/lib-dynamodb';
+import { DeleteCommand, paginateQuery, PutCommand, UpdateCommand } from '@aws-sdk/lib-dynamodb';
 import { type ProductItem, productKey } from '../../catalog/store';
 import { readItems } from '../../platform/batch-read';
 import { type Clock, HOUR } from '../../platform/clock';
@@ -90,6 +90,37 @@ async function readHeld(
 
 export async function readHeldProducts(deps: Deps, merchantKey: string): Promise<HeldProduct[]> {
   return (await readHeld(deps, merchantKey)).held;
+}
+
+/** The first `count` whose ids come after `after`. It stops reading once it has them. */
+export async function readSomeHeldProducts(
+  { products, clock }: Deps,
+  merchantKey: string,
+  count: number,
+  after?: string,
+): Promise<HeldProduct[]> {
+  const pk = heldPartition(merchantKey);
+  const pages = paginateQuery(
+    {
+      client: products.client,
+      pageSize: MAX_LISTED_HELD,
+      startingToken: after ? { pk, sk: after } : undefined,
+    },
+    {
+      TableName: products.name,
+      KeyConditionExpression: 'pk = :pk',
+      ExpressionAttributeValues: { ':pk': pk },
+      ConsistentRead: true,
+    },
+  );
+  const held: HeldProduct[] = [];
+  for await (const { Items = [] } of pages) {
+    const keys = (Items as Pointer[]).map(({ sk }) => productKey(merchantKey, sk));
+    const items = await readItems<CheckedItem>(products, clock, keys);
+    const inOrder = keys.flatMap(({ sk }) => items.find((item) => item.sk === sk) ?? []);
+    if (held.push(...inOrder.flatMap((item) => heldIn(item, clock.now()))) >= count) break;
+  }
+  return held.slice(0, count);
 }
 
 /** As `readHeldProducts`, and deletes unused pointers, except new ones whose product may yet be written. */

@@ -5,6 +5,13 @@ export interface SyncOptions {
   acceptShrink?: boolean;
 }
 
+/** The catalog and the settings with which a file was compared. */
+export interface Basis {
+  version?: number;
+  upload?: string;
+  configHash: string;
+}
+
 export interface SyncJob extends SyncOptions {
   kind: 'sync';
   merchantKey: string;
@@ -13,6 +20,10 @@ export interface SyncJob extends SyncOptions {
   trigger: 'schedule' | 'operator' | 'push' | 'changes';
   /** The pushed file's key in the catalog bucket. */
   upload?: string;
+  /** For a file that was previewed. The run fails if the catalog or its settings are no longer these. */
+  basis?: Basis;
+  /** Limits `acceptShrink` to the shrink that an earlier run's `error` describes. */
+  heldFor?: string;
   /** The job is dropped if a full read has begun since this time. */
   askedAt?: number;
   /** How many times it has found another run under way. */
@@ -37,4 +48,11 @@ export interface RefreshJob {
   attempt?: number;
 }
 
-export type CatalogJob = SyncJob | SearchJob | RefreshJob;
+/** Reads an uploaded file and says what publishing it would change. */
+export interface PreviewJob {
+  kind: 'preview';
+  merchantKey: string;
+  previewId: string;
+}
+
+export type CatalogJob = SyncJob | SearchJob | RefreshJob | PreviewJob;

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { access, constants, stat } from 'node:fs/promises';
 import { isPushed } from '../../merchants/config/catalog-capabilities';
 import type { Merchant } from '../../merchants/merchant';
@@ -11,7 +10,7 @@ import type { Runtime } from '../../platform/runtime';
 import { openTable } from '../../platform/table';
 import { MAX_FEED_BYTES } from '../formats/limits';
 import type { CatalogJob, SyncJob, SyncOptions } from './jobs';
-import { readReport, runIdAt, type SyncReport } from './report';
+import { newRunId, readReport, type SyncReport } from './report';
 import { updateState } from './state';
 
 export type { SyncReport } from './report';
@@ -28,8 +27,6 @@ export interface OperatorOptions extends SyncOptions {
   onProgress?: (progress: SyncProgress) => void;
 }
 
-const newRunId = ({ clock }: Runtime): string => runIdAt(clock.now(), randomBytes(4).toString('hex'));
-
 /** Uploads a file, has the ingest function sync it, and waits for the report. */
 export async function pushFeed(
   runtime: Runtime,
@@ -43,7 +40,7 @@ export async function pushFeed(
     );
   }
   const totalBytes = await sizeOfFeed(path);
-  const runId = newRunId(runtime);
+  const runId = newRunId(runtime.clock.now());
   const upload = `uploads/${merchantKey}/${runId}`;
   await uploadFile(openCatalogBucket(runtime), upload, path, (bytes) =>
     options.onProgress?.({ step: 'uploading', bytes, totalBytes }),
@@ -60,7 +57,7 @@ export function syncNow(
 ): Promise<SyncReport> {
   return runAndWait(
     runtime,
-    { kind: 'sync', merchantKey, runId: newRunId(runtime), trigger: 'operator' },
+    { kind: 'sync', merchantKey, runId: newRunId(runtime.clock.now()), trigger: 'operator' },
     options,
   );
 }

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { PutCommand } from '@aws-sdk/lib-dynamodb';
 import type { ProductKey } from '../../catalog/store';
 import { DAY, epochSeconds } from '../../platform/clock';
@@ -72,6 +73,8 @@ function reportKey(merchantKey: string, runId: string): ProductKey {
 export function runIdAt(time: number, suffix: string): string {
   return `${new Date(time).toISOString().replace(/[-:.]/g, '')}-${suffix}`;
 }
+
+export const newRunId = (now: number): string => runIdAt(now, randomBytes(4).toString('hex'));
 
 export async function readReport(
   table: Table,

@@ -3,12 +3,12 @@ import { readSummary } from '../../catalog/store';
 import { isScheduled } from '../../merchants/config/catalog-capabilities';
 import type { Merchant } from '../../merchants/merchant';
 import type { Runtime } from '../../platform/runtime';
-import { openTable } from '../../platform/table';
+import { openTable, type Table } from '../../platform/table';
 import { type ChangesReport, readChangesReport } from '../changes/report';
 import { type HeldProduct, readHeldProducts } from './held-products';
 import { reportsPartition, type SyncReport, upgradeReportItem } from './report';
 import { isStale } from './schedule';
-import { isLocked, isSearchBehind, readState } from './state';
+import { isLocked, isSearchBehind, readState, type SyncState } from './state';
 
 export interface CatalogStatus {
   productCount: number;
@@ -26,14 +26,13 @@ export interface CatalogStatus {
   runs: (Omit<SyncReport, 'outcome'> & { outcome: SyncReport['outcome'] | 'interrupted' })[];
 }
 
-export async function readCatalogStatus(
-  runtime: Runtime,
-  merchant: Merchant,
+export async function readRuns(
+  products: Table,
+  merchantKey: string,
+  state: SyncState,
+  now: number,
   runCount: number,
-): Promise<CatalogStatus> {
-  const { merchantKey } = merchant;
-  const products = openTable(runtime, 'products');
-  const now = runtime.clock.now();
+): Promise<CatalogStatus['runs']> {
   const { Items = [] } = await products.client.send(
     new QueryCommand({
       TableName: products.name,
@@ -44,6 +43,22 @@ export async function readCatalogStatus(
       Limit: runCount,
     }),
   );
+  const liveRunId = isLocked(state, now) ? state.runId : undefined;
+  return Items.map(upgradeReportItem).map(({ report }) =>
+    report.outcome === 'running' && report.runId !== liveRunId
+      ? { ...report, outcome: 'interrupted' }
+      : report,
+  );
+}
+
+export async function readCatalogStatus(
+  runtime: Runtime,
+  merchant: Merchant,
+  runCount: number,
+): Promise<CatalogStatus> {
+  const { merchantKey } = merchant;
+  const products = openTable(runtime, 'products');
+  const now = runtime.clock.now();
   const [summary, state, changes, held] = await Promise.all([
     readSummary(products, merchantKey),
     readState(products, merchantKey),
@@ -51,7 +66,6 @@ export async function readCatalogStatus(
     readHeldProducts({ products, clock: runtime.clock }, merchantKey),
   ]);
   const isOnSchedule = merchant.status === 'active' && isScheduled(merchant.catalog);
-  const liveRunId = isLocked(state, now) ? state.runId : undefined;
 
   return {
     productCount: summary?.productCount ?? 0,
@@ -61,10 +75,6 @@ export async function readCatalogStatus(
     searchBehind: isSearchBehind(state),
     held,
     changes,
-    runs: Items.map(upgradeReportItem).map(({ report }) =>
-      report.outcome === 'running' && report.runId !== liveRunId
-        ? { ...report, outcome: 'interrupted' }
-        : report,
-    ),
+    runs: await readRuns(products, merchantKey, state, now, runCount),
   };
 }

@@ -25,7 +25,8 @@ export async function advance(run: Run): Promise<'succeeded' | 'held' | 'paused'
         `The source lists no product that can be sold.${reason ? ` First skipped: ${reason}` : ''}`,
       );
     }
-    report.error = job.acceptShrink ? undefined : whyHeld(run, plan);
+    const shrink = whyHeld(run, plan);
+    report.error = job.acceptShrink && (job.heldFor ?? shrink) === shrink ? undefined : shrink;
     if (report.error) return 'held';
     Object.assign(counts, { added, unchanged, updated: toWrite.size - added, removed: toRemove.length });
     report.step = 'writing';

@@ -2,9 +2,8 @@ import type { Merchant } from '../../merchants/merchant';
 import { readMerchant } from '../../merchants/store';
 import { MINUTE, SECOND } from '../../platform/clock';
 import { InputError } from '../../platform/errors';
-import { sha256 } from '../../platform/hash';
-import { isRecord } from '../../platform/json';
-import { VERSION } from '../../platform/version';
+import { runPreviewJob } from '../preview/job';
+import { adoptPreviewedFile, configHashOf } from './basis';
 import { deleteCheckpoint, type Progress, restoreCheckpoint, saveCheckpoint } from './checkpoint';
 import type { Ingest } from './ingest';
 import type { CatalogJob, SyncJob } from './jobs';
@@ -28,6 +27,7 @@ export async function runCatalogJob(ingest: Ingest, job: CatalogJob): Promise<vo
   if (!merchant) return;
   if (job.kind === 'search') return refreshSearchFile(ingest, job.merchantKey);
   if (job.kind === 'refresh') return runRefreshJob(ingest, merchant, job);
+  if (job.kind === 'preview') return runPreviewJob(ingest, merchant, job);
 
   const report = await readReport(ingest.products, job.merchantKey, job.runId);
   const isNewlyScheduled = job.trigger === 'schedule' && !report;
@@ -47,13 +47,6 @@ export async function runCatalogJob(ingest: Ingest, job: CatalogJob): Promise<vo
   await ingest.queue.send([{ ...job, waits: waits + 1 }], {
     delaySeconds: Math.min(1 + waits, MAX_WAIT_SECONDS),
   });
-}
-
-/** Any of these can change what the same input means, which makes a watermark worthless. */
-function configHashOf({ catalog, currency, timeZone, tax }: Merchant): string {
-  const sortKeys = (_key: string, value: unknown): unknown =>
-    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
-  return sha256(JSON.stringify([catalog.source, currency, timeZone, tax, VERSION], sortKeys)).slice(0, 16);
 }
 
 async function runSync(ingest: Ingest, merchant: Merchant, job: SyncJob, lock: Lock): Promise<void> {
@@ -83,6 +76,7 @@ async function runSync(ingest: Ingest, merchant: Merchant, job: SyncJob, lock: L
       run.progress = (await restoreCheckpoint(ingest, merchantKey, fresh, run.spool)) ?? fresh;
     run.progress.report.invocations++;
     await run.showProgress();
+    await adoptPreviewedFile(run);
     outcome = await advance(run);
     if (outcome === 'paused') await saveCheckpoint(ingest, merchantKey, run.progress, run.spool);
   } catch (error) {

@@ -5,6 +5,10 @@ import { databaseSourceSchema } from './database-source';
 import { feedSourceSchema } from './feed-source';
 import { scrapeSourceSchema } from './scrape-source';
 
+export const MAX_SYNONYM_GROUPS = 500;
+export const MAX_SYNONYMS_IN_GROUP = 20;
+export const MAX_SYNONYM_LENGTH = 80;
+
 function isSchedule(schedule: string): boolean {
   if (schedule === 'manual') return true;
   try {
@@ -54,8 +58,8 @@ export const catalogConfigSchema = z.strictObject({
     .default('updated regularly')
     .describe('Tells buyers how current the catalog is.'),
   synonyms: z
-    .array(z.array(z.string().trim().min(1).max(80)).min(2).max(20))
-    .max(500)
+    .array(z.array(z.string().trim().min(1).max(MAX_SYNONYM_LENGTH)).min(2).max(MAX_SYNONYMS_IN_GROUP))
+    .max(MAX_SYNONYM_GROUPS)
     .default([])
     .describe('Groups of words that mean the same, such as ["haldi", "turmeric"].'),
 });
