@@ -68,6 +68,8 @@ const ROUTES: Partial<Record<string, string>> = {
   '/console': '[The console](console.md)',
   '/console/{rest+}': 'Its other pages',
   '/merchant/v1/{rest+}': '[The merchant API](merchant-api.md)',
+  '/checkout/{rest+}': '`checkoutUrl`: the [hosted checkout](hosted-checkout.md)',
+  '/store/webhook': 'Signed news of [orders in a store](store-orders.md), for `?merchantKey=`',
   '/health': 'Liveness and version',
   '/.well-known/openai-apps-challenge': "The `openaiChallenge` of the hostname's merchant",
   '/catalog/webhook': 'Signed catalog change events, for `?merchantKey=`',
