@@ -4,6 +4,7 @@ import {
   ComparisonOperator,
   type IMetric,
   MathExpression,
+  Metric,
   TreatMissingData,
 } from 'aws-cdk-lib/aws-cloudwatch';
 import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
@@ -128,6 +129,39 @@ function catalogAlarms(stage: Stage): AlarmSpec[] {
   ];
 }
 
+function emailAlarms(stage: Stage): AlarmSpec[] {
+  if (!stage.email) return [];
+  // Four fifths of the rates at which SES puts an account under review.
+  const rates = { Bounce: 0.04, Complaint: 0.0008 };
+  return [
+    {
+      entry: 'emails-failing',
+      impact: 'SES has refused a receipt or a notice for 15 minutes.',
+      metric: countMetric(stage, 'EmailsFailing'),
+      when: { atLeast: 1 },
+      // Stays on between hourly retries, rather than paging for each.
+      periods: [1, 15],
+    },
+    {
+      entry: 'emails-paused',
+      impact: "A merchant's buyers get no emails, because too many bounced or were marked as spam.",
+      metric: countMetric(stage, 'EmailsPaused'),
+      when: { atLeast: 1 },
+    },
+    ...entriesOf(rates).map(([kind, atLeast]) => ({
+      entry: 'email-reputation',
+      subject: kind.toLowerCase(),
+      impact: "SES is close to reviewing the account, which could stop every merchant's emails.",
+      metric: new Metric({
+        namespace: 'AWS/SES',
+        metricName: `Reputation.${kind}Rate`,
+        period: Duration.hours(1),
+      }),
+      when: { atLeast },
+    })),
+  ];
+}
+
 function deadLetterAlarms({ queues }: Monitored): AlarmSpec[] {
   return entriesOf(queues).map(([name, { deadLetters }]) => ({
     entry: 'dead-letters',
@@ -172,6 +206,7 @@ export function createAlarms(
     ...errorAlarms(stage, monitored),
     ...orderAlarms(stage, monitored),
     ...catalogAlarms(stage),
+    ...emailAlarms(stage),
     ...deadLetterAlarms(monitored),
   ];
   const alarms = specs.map(({ entry, subject, impact, metric, when, periods = [1, 1] }) => {

@@ -50,9 +50,11 @@ const UPDATE_STOCK: Grant = { table: 'products', actions: ['UpdateItem'], keys: 
 const UPDATE_CODE_USES: Grant = { table: 'orders', actions: ['UpdateItem'], keys: '*#discount#*' };
 const COUNT_FOR_INSIGHT: Grant = { table: 'admin', actions: ['UpdateItem'], keys: '*#insight#*' };
 
+const FIND_MAILBOX: Grant = { table: 'admin', actions: ['GetItem'], keys: '*#mail' };
+const MAIL_RECORDS: Grant = { table: 'admin', actions: ['GetItem', 'PutItem', 'UpdateItem'], keys: '*#mail' };
 const SEND_MAIL: Grant[] = [
   { email: 'sender', actions: ['SendEmail', 'SendRawEmail'] },
-  { table: 'admin', actions: ['GetItem', 'PutItem', 'UpdateItem'], keys: '*#mail' },
+  MAIL_RECORDS,
   { key: 'buyers', actions: ['GenerateDataKey', 'Decrypt'] },
 ];
 
@@ -86,8 +88,8 @@ const RECEIVE_CHANGES: Grant[] = [
 
 /** Writing its own log, and consuming the queue that the topology gives it, need no row. */
 export const GRANTS: Record<FunctionName, Grant[]> = {
-  mcp: [...CHECK_OUT, { objects: 'search/*', actions: ['GetObject'] }],
-  checkout: CHECK_OUT,
+  mcp: [...CHECK_OUT, FIND_MAILBOX, { objects: 'search/*', actions: ['GetObject'] }],
+  checkout: [...CHECK_OUT, FIND_MAILBOX],
   notify: ORDER_CHECKS,
   pages: [
     READ_MERCHANTS,
@@ -139,7 +141,6 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     { secrets: 'store', actions: ['GetSecretValue'] },
     { queue: 'catalog', actions: ['SendMessage'] },
     { table: 'buyers', actions: ['GetItem', 'PutItem', 'DeleteItem'] },
-    { table: 'buyers', actions: ['UpdateItem'], keys: '*#mailbox#*' },
     ...SEND_MAIL,
     { table: 'admin', actions: ['BatchWriteItem'], keys: '*#list#*' },
     { table: 'invoices', actions: ['GetItem', 'Query', 'PutItem', 'UpdateItem'] },
@@ -154,6 +155,7 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
     { secrets: 'store', actions: ['GetSecretValue'] },
     { queue: 'orders', actions: ['SendMessage'] },
   ],
+  'mail-feedback': [MAIL_RECORDS],
   ingest: [
     READ_MERCHANTS,
     {

@@ -11,6 +11,7 @@ import { addRoutes, createApi } from './api';
 import { type Bundles, PREBUILT_BUNDLES } from './bundle-layout';
 import { createChangeStreams } from './change-streams';
 import { createDashboard } from './dashboard';
+import { createEmail } from './email';
 import { createFunctions } from './functions';
 import { GRANTS } from './grants';
 import { entriesOf, stageName } from './names';
@@ -57,6 +58,7 @@ export class ChatshopStack extends Stack {
     const arns = arnsOf(this, stage, storage, queues);
     const functions = createFunctions(this, stage, { arns, settings, bundles });
     addRoutes(api, functions);
+    createEmail(this, stage, functions['mail-feedback']);
     createChangeStreams(this, stage, functions['catalog-stream'], arns.function('catalog-stream'));
     const { topic, alarms } = createAlarms(this, stage, { api, functions, queues });
     const { dashboardName } = createDashboard(this, stage, { api, functions, queues }, alarms);

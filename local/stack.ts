@@ -114,6 +114,10 @@ async function assemble(options: StackOptions, onStop: OnStop): Promise<Omit<Sta
       return name && functions.invoke(name, event);
     },
   });
+  aws.ses.onFeedback((Message) => {
+    // A crash has been logged by now.
+    functions.invoke('mail-feedback', { Records: [{ Sns: { Message } }] }).catch(() => undefined);
+  });
   onStop(() => aws.stop());
   onStop(() => Promise.race([functions.settled(), sleep(GRACE_MS, undefined, { ref: false })]));
 

@@ -1,5 +1,6 @@
 // What needs a person, from what is already recorded. Nothing here calls PayU, a store or a webhook.
 import { readCatalogStatus } from '../ingestion/sync/status';
+import { readMailPause } from '../mail/reputation';
 import { isPushed } from '../merchants/config/catalog-capabilities';
 import { failedDeliveries } from '../orders/lists';
 import type { DestinationName, ListName, Order } from '../orders/order';
@@ -22,6 +23,7 @@ export interface Problem {
     | 'prices_held'
     | 'orders_need_attention'
     | 'orders_uncollected'
+    | 'emails_paused'
     | 'delivery_failing';
   /** In a shopkeeper's words, as is the remedy. */
   problem: string;
@@ -108,13 +110,25 @@ const checkCollection: Check = async ({ clock }, lists) => {
   return [{ kind: 'orders_uncollected', problem, remedy, since: late[0]?.paidAt }];
 };
 
+const checkMailPause: Check = async ({ adminTable, merchant }) => {
+  const pause = await readMailPause(adminTable, merchant.merchantKey);
+  if (!pause) return [];
+  const cause = pause.reason === 'bounces' ? 'went to addresses that do not exist' : 'were marked as spam';
+  const problem = `Buyers get no emails for now, because too many ${cause}.`;
+  const remedy = 'Ask whoever runs this service to resume them.';
+  return [{ kind: 'emails_paused', problem, remedy, since: pause.pausedAt }];
+};
+
 const FAILING: Partial<Record<DestinationName, [what: string, remedy: string]>> = {
   webhook: ['could not be sent to your own system', 'Have your developer mend the webhook.'],
   store: [
     'could not be passed to your store',
     'Check that the store is up and lets this service add orders.',
   ],
-  buyer_email: ['could not be emailed to the buyer', 'Tell whoever runs this service.'],
+  buyer_email: [
+    'could not be emailed to the buyer',
+    'Tell the buyer another way, or ask whoever runs this service.',
+  ],
   merchant_email: ['could not be emailed to you', 'Check the address that order emails go to.'],
 };
 
@@ -136,7 +150,14 @@ const checkDeliveries: Check = async (_, lists) => {
 };
 
 /** The most urgent first. */
-const CHECKS: Check[] = [checkCredentials, checkAttention, checkDeliveries, checkCollection, checkCatalog];
+const CHECKS: Check[] = [
+  checkCredentials,
+  checkAttention,
+  checkMailPause,
+  checkDeliveries,
+  checkCollection,
+  checkCatalog,
+];
 
 export async function merchantHealth(context: AdminContext): Promise<Problem[]> {
   const lists = await openLists(context, context.merchant.merchantKey, { skipLate: true });

@@ -8,6 +8,7 @@ import { conditionHeld, getItem, type Table } from '../platform/table';
 import { changeItem, sameVersionAs, type Versioned } from '../platform/versioned';
 import type { BuyerCipher } from './cipher';
 import type { BuyerDetails } from './details';
+import { removeFromMailbox } from './mailbox';
 
 export const REF_LIFE_MS = 30 * MINUTE;
 /** TTL only backs up the order worker, which deletes on time. The margin lets the worker be down for a while. */
@@ -31,6 +32,8 @@ export interface BuyerRecord extends Versioned, Due {
   voided?: true;
   /** The first of its orders to be paid. */
   spentBy?: string;
+  /** The keyed hash under which its paid orders are listed. */
+  mailbox?: string;
   /** The orders that may need these details, oldest first. */
   invoiceNumbers: string[];
   ttl: number;
@@ -105,7 +108,9 @@ export async function readBuyerDetails(
 }
 
 /** False if the record changed since it was read. */
-export function deleteBuyerRecord(buyers: Table, record: BuyerRecord): Promise<boolean> {
+export async function deleteBuyerRecord(buyers: Table, record: BuyerRecord): Promise<boolean> {
+  const { merchantKey, mailbox, buyerRef } = record;
+  if (mailbox) await removeFromMailbox(buyers, { merchantKey, mailbox }, buyerRef);
   const command = new DeleteCommand({
     TableName: buyers.name,
     Key: { pk: record.pk },

@@ -2,11 +2,12 @@ import { createBuyerCipher } from '../buyers/cipher';
 import type { RefreshJob } from '../ingestion/sync/jobs';
 import { openInvoiceStore } from '../invoices/store';
 import { runOrderJob } from '../jobs/order-worker';
+import { createMailer } from '../mail/mailer';
 import { cachedSecrets, openSecretStore } from '../merchants/secrets';
 import type { OrderJob } from '../orders/deps';
 import { createMerchantNetworks } from '../platform/merchant-network';
 import { openQueue, type Queue } from '../platform/queue';
-import type { Runtime } from '../platform/runtime';
+import { type Runtime, setting } from '../platform/runtime';
 import { openTable } from '../platform/table';
 import { onLambda, type QueueHandler, queueHandler } from './lambda';
 import { orderServices } from './wiring';
@@ -20,6 +21,8 @@ export function createHandler(runtime: Runtime): QueueHandler {
     buyers: openTable(runtime, 'buyers'),
     products: openTable(runtime, 'products'),
     cipher: createBuyerCipher(runtime),
+    mailer: createMailer(runtime),
+    publicUrl: setting(runtime, 'PUBLIC_URL'),
     storeSecrets: cachedSecrets(openSecretStore(runtime), 'store', runtime.clock),
     refreshProducts: (merchantKey: string, productIds: string[], receivedAt: number) =>
       (catalogJobs ??= openQueue(runtime, 'catalog')).send([

@@ -7,12 +7,14 @@ import { HOUR } from '../platform/clock';
 import { shardOf } from '../platform/hash';
 import { allOrFirstFailure } from '../platform/parallel';
 import { alarm } from './alarm';
+import { buyerEmail } from './buyer-email';
 import type { DeliveryDeps, DeliveryResult, Destination } from './destination';
+import { merchantEmail } from './merchant-email';
 import { store } from './store';
 import { webhook } from './webhook';
 
 /** An export is pulled by the merchant, so it is recorded on the event but is not listed here. */
-export const DESTINATIONS: Destination[] = [alarm, webhook, store];
+export const DESTINATIONS: Destination[] = [alarm, webhook, store, buyerEmail, merchantEmail];
 const LONGEST_RETRY_AFTER_MS = 8 * HOUR;
 
 const findEvent = (order: Order, eventId: string): OrderEvent | undefined =>
@@ -43,7 +45,7 @@ function withResult(
   result: DeliveryResult,
   now: number,
 ): Order | undefined {
-  const { ok, summary, retryAfterMs = 0, giveUp } = result;
+  const { ok, summary, retryAfterMs = 0, giveUp, sentTo } = result;
   const event = findEvent(order, eventId);
   const delivery = event?.deliveries[destination.name];
   if (!delivery || (!ok && delivery.state !== 'pending')) return undefined;
@@ -51,6 +53,7 @@ function withResult(
     withDelivery(order, [eventId], destination.name, {
       ...delivery,
       lastResult: summary,
+      ...(sentTo && { sentTo }),
       nextAt: undefined,
       ...change,
     });

@@ -1,12 +1,18 @@
 import type { BuyerStore } from '../buyers/store';
 import type { InventoryDeps } from '../inventory/stock';
+import type { InvoiceStore } from '../invoices/store';
+import type { MailboxDeps } from '../mail/mailbox-key';
+import type { Mailer } from '../mail/mailer';
 import type { Merchant } from '../merchants/merchant';
 import type { SecretReader } from '../merchants/secrets';
 import type { OrderDeps } from '../orders/deps';
 import type { DestinationName, Order, OrderEvent } from '../orders/order';
 import type { GuardedFetch } from '../platform/guarded-fetch';
 
-export interface DeliveryDeps extends OrderDeps, BuyerStore, InventoryDeps {
+export interface DeliveryDeps
+  extends OrderDeps, BuyerStore, InventoryDeps, InvoiceStore, Pick<MailboxDeps, 'adminTable'> {
+  mailer: Mailer | undefined;
+  publicUrl: string;
   fetch: GuardedFetch;
   storeSecrets: SecretReader<'store'>;
 }
@@ -18,6 +24,8 @@ export interface DeliveryResult {
   retryAfterMs?: number;
   /** Overrides `retryForMs`: true where no retry can help, false where the wait is our own. */
   giveUp?: boolean;
+  /** Stored on the delivery, for the next attempt. */
+  sentTo?: string[];
 }
 
 /** A place that the order worker sends events to. Each event goes at least once, so `send` must be idempotent. */

@@ -23,6 +23,7 @@ import { reviewBuyerRecord } from './delete-buyer-details';
 import { deliverDueEvents } from './deliver-events';
 import type { DeliveryDeps } from './destination';
 import { restockRefunds } from './restock';
+import { sendOrderLinks } from './send-order-links';
 
 export interface WorkerDeps
   extends DeliveryDeps, QuotaDeps, InventoryDeps, InvoiceStore, CounterDeps, ListDeps {
@@ -82,6 +83,10 @@ function tryStep(
 /** A job is only a hint. What to do is read from the order, so repeated and stale jobs do no harm. */
 export async function runOrderJob(worker: WorkerDeps, job: OrderJob): Promise<void> {
   if ('buyerRef' in job) return reviewBuyerRecord(worker, job.merchantKey, job.buyerRef);
+  if ('mailbox' in job) {
+    const merchant = await worker.merchants.byKey(job.merchantKey);
+    return merchant && sendOrderLinks(worker, merchant, job.mailbox);
+  }
 
   const deps = { ...worker, log: worker.log.with({ invoiceNumber: job.invoiceNumber }) };
   const [merchant, seen] = await Promise.all([

@@ -7,6 +7,7 @@ export type Block =
   /** Labels with their amounts. */
   | { rows: [string, string][]; total?: [string, string] }
   | { button: string; url: string }
+  | { link: string; url: string }
   /** Something to type elsewhere, shown large. */
   | { code: string };
 

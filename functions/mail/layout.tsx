@@ -12,6 +12,7 @@ function blockText(block: Block): string {
   if ('heading' in block) return block.heading;
   if ('lines' in block) return block.lines.join('\n');
   if ('button' in block) return `${block.button}: ${block.url}`;
+  if ('link' in block) return `${block.link}: ${block.url}`;
   if ('code' in block) return block.code;
   return [...block.rows, ...(block.total ? [block.total] : [])].map((row) => row.join(': ')).join('\n');
 }
@@ -42,11 +43,11 @@ function blockHtml(block: Block): VNode {
   if ('lines' in block) return <p style={SPACED}>{block.lines.map((line) => [line, <br />])}</p>;
   if ('code' in block)
     return <p style={`${SPACED};font:700 32px monospace;letter-spacing:4px`}>{block.code}</p>;
-  if ('button' in block) {
+  if ('url' in block) {
     return (
       <p style={SPACED}>
-        <a href={block.url} style={BUTTON}>
-          {block.button}
+        <a href={block.url} style={'button' in block ? BUTTON : 'color:inherit'}>
+          {'button' in block ? block.button : block.link}
         </a>
       </p>
     );

@@ -1,7 +1,11 @@
 import type { Merchant } from '../merchants/merchant';
+import { createCipher } from '../platform/cipher';
 import { onFirstUse } from '../platform/first-use';
 import { type Runtime, setting } from '../platform/runtime';
+import { openTable } from '../platform/table';
 import type { EmailContent } from './content';
+import { type MailboxDeps, mailboxOf } from './mailbox-key';
+import { countMail, isSuppressed, readMailPause } from './reputation';
 
 export interface Email extends EmailContent {
   to: string;
@@ -20,12 +24,19 @@ export interface Mailer {
 /** Undefined in a stage that has no sender. */
 export function createMailer(runtime: Runtime): Mailer | undefined {
   if (!setting(runtime, 'MAIL_FROM')) return undefined;
+  const cipher: MailboxDeps['cipher'] = createCipher(runtime, (owner) => owner);
+  const deps = { adminTable: openTable(runtime, 'admin'), clock: runtime.clock, cipher };
   const ses = onFirstUse(async () => (await import('./ses')).openSes(runtime));
   return {
     async send(merchant, email) {
-      await (
-        await ses()
-      )(merchant, email.to, email, {});
+      const { merchantKey } = merchant;
+      const mailbox = await mailboxOf(deps, merchantKey, email.to);
+      if (await isSuppressed(deps, merchantKey, mailbox)) return 'suppressed';
+      if (email.audience === 'buyer' && (await readMailPause(deps.adminTable, merchantKey))) return 'paused';
+      const sendEmail = await ses();
+      await sendEmail(merchant, email.to, email, { mailbox });
+      // A lost count only brings a pause sooner, while a failure here would have the email sent twice.
+      await countMail(deps, merchantKey, 'sent').catch(() => undefined);
       return 'sent';
     },
   };

@@ -5,6 +5,7 @@ import { catalogConfigSchema } from './config/catalog';
 import { consoleSchema } from './config/console';
 import { fulfillmentSchema } from './config/fulfillment';
 import { gstSchema } from './config/gst';
+import { notificationsSchema } from './config/notifications';
 import { orderStoreOf } from './config/order-store';
 import { minorUnits, ratePercent, text } from './config/shared-fields';
 import { MERCHANT_KEY_PATTERN } from './merchant-key';
@@ -110,6 +111,7 @@ const merchantFileSchema = z.strictObject({
         ),
     })
     .prefault({}),
+  notifications: notificationsSchema.optional(),
   console: consoleSchema.optional(),
   quotas: quotasSchema.partial().optional().describe("Overrides the stage's quotas."),
 });
@@ -121,6 +123,8 @@ export type Merchant = z.output<typeof merchantFileSchema> & {
   secretVersions?: Partial<Record<'payments' | 'catalog' | 'store', { id: string; label: string }>>;
   /** Its host under the stage's shop domain. Worked out on reading, and never stored. */
   shopHost?: string;
+  /** Its `notifications` then have no effect. Also worked out on reading. */
+  stageHasNoSender?: true;
 };
 export type Quotas = z.output<typeof quotasSchema>;
 

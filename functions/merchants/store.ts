@@ -35,7 +35,7 @@ export function toItem({ merchant, ...rest }: Registration): RegistrationItem & 
   return {
     ...rest,
     formatVersion: 2,
-    merchant: merchant && JSON.stringify({ ...merchant, shopHost: undefined }),
+    merchant: merchant && JSON.stringify({ ...merchant, shopHost: undefined, stageHasNoSender: undefined }),
   };
 }
 
@@ -100,7 +100,7 @@ export interface Merchants {
 
 /** The cached view that request handlers read. */
 export function createMerchants(runtime: Runtime): Merchants {
-  const { SHOP_DOMAIN, PUBLIC_URL } = runtime.env;
+  const { SHOP_DOMAIN, PUBLIC_URL, MAIL_FROM } = runtime.env;
   const table = openTable(runtime, 'merchants');
   const cache = createCache<Merchant | undefined>({
     clock: runtime.clock,
@@ -110,7 +110,9 @@ export function createMerchants(runtime: Runtime): Merchants {
 
   async function readByKey(merchantKey: string): Promise<Merchant | undefined> {
     const merchant = await readMerchant(table, merchantKey);
-    return merchant && withShopHost(runtime, merchant);
+    return (
+      merchant && withShopHost(runtime, MAIL_FROM === '' ? { ...merchant, stageHasNoSender: true } : merchant)
+    );
   }
 
   async function readByHostname(hostname: string): Promise<Merchant | undefined> {

@@ -33,6 +33,10 @@ export function payUrl(merchant: Merchant, publicUrl: string, invoiceNumber: str
   return `${merchantOrigin(merchant, publicUrl)}/pay/${merchant.merchantKey}/${invoiceNumber}`;
 }
 
+export function consoleOrderUrl(merchant: Merchant, publicUrl: string, invoiceNumber: string): string {
+  return `${merchantOrigin(merchant, publicUrl)}/console/orders/${invoiceNumber}?merchantKey=${merchant.merchantKey}`;
+}
+
 export const checkoutPath = (merchantKey: string, checkoutId: string): string =>
   `/checkout/${merchantKey}/${checkoutId}`;
 

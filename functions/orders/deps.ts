@@ -9,7 +9,7 @@ import { changeOrder } from './store';
 /**
  * Does whatever is due for an order, or reviews a ref for deletion. `askedFrom` is the quota bucket of a browser
  * that wants PayU asked now. With `newerThan`, no check made by that time will do, however recent.
- * `changedInStore` has the store's order read now.
+ * `changedInStore` has the store's order read now. `mailbox` has a buyer's order links emailed.
  */
 export type OrderJob =
   | {
@@ -19,7 +19,8 @@ export type OrderJob =
       newerThan?: number;
       changedInStore?: true;
     }
-  | { merchantKey: string; buyerRef: string };
+  | { merchantKey: string; buyerRef: string }
+  | { merchantKey: string; mailbox: string };
 
 /** What it takes to move an order along, for the length of one request. */
 export interface OrderDeps {

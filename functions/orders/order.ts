@@ -110,6 +110,8 @@ export interface Delivery {
   since: number;
   nextAt?: number;
   lastResult?: string;
+  /** Of an email to several of the merchant's addresses: short hashes of those that have it. */
+  sentTo?: string[];
 }
 
 export interface OrderEvent {

@@ -31,6 +31,8 @@ export type Metric =
   | 'OrdersDelivered'
   | 'OrdersUndelivered'
   | 'OrdersNeedingAttention'
+  | 'EmailsFailing'
+  | 'EmailsPaused'
   | 'PayuAuthFailures'
   | 'PayuErrors'
   | 'RateLimited'

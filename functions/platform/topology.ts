@@ -169,12 +169,13 @@ export type FunctionName =
   | 'tick'
   | 'order-worker'
   | 'store-webhook'
+  | 'mail-feedback'
   | 'ingest'
   | 'catalog-webhook'
   | 'catalog-lookup'
   | 'catalog-stream';
 
-const COMMON: Setting[] = ['STAGE', 'SHOP_DOMAIN', 'MERCHANTS_TABLE'];
+const COMMON: Setting[] = ['STAGE', 'SHOP_DOMAIN', 'MAIL_FROM', 'MERCHANTS_TABLE'];
 const ORDER_CHECKS: Setting[] = [
   'ORDERS_TABLE',
   'ORDER_QUEUE_URL',
@@ -183,7 +184,7 @@ const ORDER_CHECKS: Setting[] = [
   'QUOTAS',
 ];
 const BUYER_DETAILS: Setting[] = ['BUYERS_TABLE', 'BUYER_KEY_ID'];
-const MAIL: Setting[] = ['MAIL_FROM', 'MAIL_CONFIGURATION_SET', 'ADMIN_TABLE', 'BUYER_KEY_ID'];
+const MAIL: Setting[] = ['MAIL_CONFIGURATION_SET', 'ADMIN_TABLE', 'BUYER_KEY_ID'];
 const CATALOG: Setting[] = ['PRODUCTS_TABLE', 'CATALOG_BUCKET'];
 
 export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
@@ -310,6 +311,7 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
     settings: [...COMMON, 'ORDER_QUEUE_URL', 'SECRET_PREFIX'],
     routes: [{ method: 'POST', path: '/store/webhook' }],
   },
+  'mail-feedback': { memoryMb: 256, timeoutSeconds: 15, settings: ['STAGE', 'ADMIN_TABLE'] },
   ingest: {
     memoryMb: 2048,
     timeoutSeconds: 900,

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import type { SendEmailRequest } from '@aws-sdk/client-sesv2';
+import { mapValues } from '../../functions/platform/collections';
 import { sendJson } from '../http';
 import { openSaved } from '../saved';
 import { STAGE } from './names';
@@ -15,6 +16,7 @@ const NAMED_ADDRESS = /^(?:"(?:[ !#-[\]-~]|\\[ -~])*"|(?:=\?UTF-8\?B\?[\w+/=]{1,
 const TAG = /^[\w-]{1,256}$/;
 
 export interface AcceptedEmail {
+  messageId: string;
   from: string;
   to: string;
   subject: string;
@@ -29,8 +31,10 @@ export interface Ses {
   sendEmail(request: SendEmailRequest): { MessageId: string };
   /** Oldest first. */
   emails(merchantKey: string): AcceptedEmail[];
-  /** Refuses every email with this error, such as `MessageRejected`, until called with none. */
-  refuse(errorType?: string): void;
+  /** Stands for the SNS topic that bounces and complaints go to. */
+  onFeedback(subscriber: (message: string) => void): void;
+  /** Refuses every email, or those to one address, with an error such as `MessageRejected`, until called with none. */
+  refuse(errorType?: string, to?: string): void;
 }
 
 function check(isValid: unknown, message: string, type = 'BadRequestException'): asserts isValid {
@@ -60,6 +64,7 @@ function readEmail(request: SendEmailRequest): AcceptedEmail {
     'Invalid tag',
   );
   return {
+    messageId: randomUUID(),
     from,
     to,
     subject: Subject.Data,
@@ -74,22 +79,37 @@ function readEmail(request: SendEmailRequest): AcceptedEmail {
   };
 }
 
+/** As SES's mailbox simulator does, `bounce@` bounces and `complaint@` complains, with any `+label`. */
+function feedbackOn({ messageId, to, tags }: AcceptedEmail): object | undefined {
+  const mail = { messageId, destination: [to], tags: mapValues(tags, (value) => [value]) };
+  const recipients = [{ emailAddress: to }];
+  if (/^bounce[+@]/i.test(to))
+    return { eventType: 'Bounce', bounce: { bounceType: 'Permanent', bouncedRecipients: recipients }, mail };
+  if (/^complaint[+@]/i.test(to))
+    return { eventType: 'Complaint', complaint: { complainedRecipients: recipients }, mail };
+  return undefined;
+}
+
 /** SES v2's SendEmail. Nothing leaves the machine. */
-export function createSes(dataDir?: string, onAccepted?: (email: AcceptedEmail, id: string) => void): Ses {
+export function createSes(dataDir?: string): Ses {
+  let publish: ((message: string) => void) | undefined;
   const saved = openSaved<AcceptedEmail[]>(dataDir, 'emails', []);
-  let refusal: string | undefined;
+  let refusal: { errorType?: string; to?: string } = {};
   return {
     sendEmail(request) {
-      check(!refusal, 'Refused, as the stand-in was told to.', refusal);
       const email = readEmail(request);
-      const MessageId = randomUUID();
+      const { errorType, to = email.to } = refusal;
+      // SES's own refusals quote the address too.
+      check(!errorType || to !== email.to, `Refused for ${to}, as the stand-in was told to.`, errorType);
       saved.value.push(email);
       saved.save();
-      onAccepted?.(email, MessageId);
-      return { MessageId };
+      const event = feedbackOn(email);
+      if (event) publish?.(JSON.stringify(event));
+      return { MessageId: email.messageId };
     },
     emails: (merchantKey) => saved.value.filter(({ tags }) => tags.merchantKey === merchantKey),
-    refuse: (errorType) => void (refusal = errorType),
+    onFeedback: (subscriber) => void (publish = subscriber),
+    refuse: (errorType, to) => void (refusal = { errorType, to }),
   };
 }
 

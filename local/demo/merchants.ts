@@ -17,6 +17,7 @@ const demoFile = (name: string): string => join(ROOT, 'local/demo', name);
 
 export const DEMO_OWNER = 'owner@demo.example';
 const demoConsole = { users: [{ email: DEMO_OWNER, role: 'owner' as const }] };
+const demoNotifications = { buyerEmails: true, merchantEmails: [DEMO_OWNER] };
 
 const pushedFeed = {
   source: { kind: 'feed', channel: 'push' },
@@ -74,6 +75,7 @@ export const DEMO_SHOPS: Shop[] = [
         ],
       },
       console: demoConsole,
+      notifications: demoNotifications,
       tax: { pricesIncludeTax: true, defaultRatePercent: 5 },
       // A made-up number, with a right check character.
       gst: {
@@ -120,6 +122,13 @@ export function shopFileOn(url: string, { file, logo }: Shop): LocalMerchantFile
 export function ownShop(feed: string, currency: string): Shop {
   return {
     feed,
-    file: { merchantKey: 'myshop', name: 'My Shop', currency, catalog: pushedFeed, console: demoConsole },
+    file: {
+      merchantKey: 'myshop',
+      name: 'My Shop',
+      currency,
+      catalog: pushedFeed,
+      console: demoConsole,
+      notifications: demoNotifications,
+    },
   };
 }

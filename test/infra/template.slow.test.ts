@@ -60,7 +60,11 @@ beforeAll(() => {
   mkdirSync(code);
   writeFileSync(join(code, 'index.mjs'), '');
   bundles = Object.fromEntries(Object.keys(FUNCTIONS).map((name) => [name, code]));
-  [dev, prod, full] = [templateOf('dev'), templateOf('prod'), templateOf('full', EVERY_OPTION)];
+  [dev, prod, full] = [
+    templateOf('dev'),
+    templateOf('prod'),
+    templateOf('full', { ...EVERY_OPTION, email: { from: 'orders@mail.shop.example' } }),
+  ];
 });
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
@@ -182,6 +186,22 @@ test("a stage's options reach the resources that they are for", () => {
   const policies = JSON.stringify(propertiesOf(full, 'IAM::Role').map(({ Policies }) => Policies));
   expect(policies).toContain('ec2:CreateNetworkInterface');
   expect(policies).not.toContain('sts:AssumeRole');
+});
+
+test('only a stage with a sender gets an identity, may send, and hears of bounces and complaints', () => {
+  full.hasResourceProperties('AWS::SES::EmailIdentity', { EmailIdentity: 'mail.shop.example' });
+  full.hasResourceProperties('AWS::SES::ConfigurationSet', {
+    Name: functionIn(full, 'order-worker').Environment.Variables.MAIL_CONFIGURATION_SET,
+  });
+  full.hasResourceProperties('AWS::SES::ConfigurationSetEventDestination', {
+    EventDestination: { MatchingEventTypes: ['bounce', 'complaint'] },
+  });
+  full.hasResourceProperties('AWS::SNS::Subscription', {
+    Endpoint: { 'Fn::GetAtt': [Match.stringLikeRegexp('mailfeedback'), 'Arn'] },
+  });
+  expect(JSON.stringify(propertiesOf(full, 'SNS::TopicPolicy'))).toContain('ses.amazonaws.com');
+  full.hasResourceProperties('AWS::CloudWatch::Alarm', { MetricName: 'Reputation.BounceRate' });
+  expect(JSON.stringify(prod.toJSON())).not.toMatch(/AWS::SES|ses:Send/);
 });
 
 test('access logs hold no path, query, body or address', () => {

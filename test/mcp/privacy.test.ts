@@ -1,4 +1,5 @@
 import { MINUTE } from '../../functions/platform/clock';
+import { TABLES } from '../../functions/platform/topology';
 import { later, newShopper, TEA } from '../support/shopper';
 import { startTestStack } from '../support/stack';
 
@@ -10,7 +11,7 @@ test('no buyer detail or secret reaches a result, a page, a log, a queue or a pl
   const buyer = {
     firstName: 'MarkFirst',
     lastName: 'MarkLast',
-    email: 'markmail@shop.example',
+    email: 'bounce+markmail@shop.example',
     phone: '9812345670',
     address: {
       line1: 'MarkStreet',
@@ -24,7 +25,11 @@ test('no buyer detail or secret reaches a result, a page, a log, a queue or a pl
   const webhookSecret = Buffer.from('MarkWebhookSecretOf24Byt').toString('base64');
   const credentials = { clientId: 'MarkClientId', clientSecret: 'MarkClientSecret', salt: 'MarkSalt' };
   const secrets = { ...credentials, webhookSecrets: [{ secret: `whsec_${webhookSecret}` }] };
-  const { client, merchantKey } = await newShopper(stack, {}, { secrets });
+  const file = {
+    notifications: { buyerEmails: true, merchantEmails: ['owner@shop.example'] },
+    gst: { gstin: '29AAAAA0000A1ZY', legalName: 'Shop', address: '1 Test Street' },
+  };
+  const { client, merchantKey } = await newShopper(stack, file, { secrets });
 
   const seen = [client.getInstructions(), client.tools];
   const call = async (tool, args) => seen.at(seen.push(await client.call(tool, args)) - 1).structuredContent;
@@ -47,29 +52,40 @@ test('no buyer detail or secret reaches a result, a page, a log, a queue or a pl
   await visit(payUrl);
 
   stack.endpoint.behave(merchantKey, 500);
+  stack.aws.ses.refuse('MessageRejected');
   await stack.payu.pay(invoiceNumber, { outcome: 'failure' });
   await stack.payu.pay(invoiceNumber);
   await stack.idle();
   stack.endpoint.behave(merchantKey, 'ok');
-  await later(stack, MINUTE);
+  stack.aws.ses.refuse();
+  await later(stack, 2 * MINUTE);
+  await call('emailOrderLinks', { email: buyer.email });
+  await call('emailOrderLinks', { email: 'markmail' });
+  await stack.cli(['orders', 'ship', invoiceNumber, '--merchant', merchantKey, '--carrier', 'DTDC']);
+  await stack.idle();
 
   const { body, contentType } = stack.payu.webhooks.at(-1);
   const posted = { method: 'POST', body, headers: { 'content-type': contentType } };
   await visit(stack.payu.link(invoiceNumber).successUrl, posted);
   await visit(`${stack.url}/payu/notify?merchantKey=${merchantKey}`, { ...posted, body: `${body}&hash=bad` });
   await visit(payUrl);
-  for (const tool of ['getPaymentLinkStatus', 'verifyPayment', 'cancelPaymentLink'])
+  for (const tool of ['getPaymentLinkStatus', 'verifyPayment', 'cancelPaymentLink', 'getOrder'])
     await call(tool, { invoiceNumber });
   await call('getStoreInfo');
   const resources = [];
   for (const { uri } of (await client.listResources()).resources)
     resources.push(await client.readResource({ uri }));
 
-  expect(stack.events(merchantKey)).toMatchObject([{ data: { buyer } }]);
+  expect(stack.events(merchantKey)[0]).toMatchObject({ data: { buyer } });
+  const emails = stack.emails(merchantKey);
+  expect(emails.find(({ to }) => to === buyer.email).text).toContain('MarkStreet');
+  expect(stack.logs.join()).toContain('Address suppressed');
   const places = {
     seen,
     logs: stack.logs,
-    tables: await Promise.all(['merchants', 'products', 'orders', 'buyers'].map(stack.scan)),
+    tables: await Promise.all(Object.keys(TABLES).map(stack.scan)),
+    merchantEmails: emails.filter(({ to }) => to !== buyer.email),
+    emailTags: emails.map(({ tags }) => tags),
     queues: stack.awsCalls.filter(({ service }) => service === 'sqs'),
   };
   const marker = new RegExp(

@@ -6,6 +6,7 @@ import { DUE_INDEX } from '../../functions/platform/topology';
 import { createKms } from '../../local/aws/kms';
 import { resourceName } from '../../local/aws/names';
 import { createSecretsManager } from '../../local/aws/secrets-manager';
+import { createSes, SEND_EMAIL_PATH } from '../../local/aws/ses';
 import { createSqs } from '../../local/aws/sqs';
 
 export const ENDPOINT = 'http://127.0.0.1:9';
@@ -30,7 +31,9 @@ DynamoDBDocumentClient.prototype.send = function (command, ...rest) {
 export function createAws(timeline, { indexLagMs, onWrite }) {
   const [dynamodb] = dynalite({ createTableMs: 0 }).listeners('request');
   const sqs = createSqs(timeline, ENDPOINT);
+  const ses = createSes();
   const services = {
+    SES: { SendEmail: ses.sendEmail },
     AmazonSQS: sqs.actions,
     TrentService: createKms(),
     secretsmanager: createSecretsManager(),
@@ -88,7 +91,8 @@ export function createAws(timeline, { indexLagMs, onWrite }) {
 
   /** Reads an SDK request, and returns its name and a function that carries it out. */
   function prepare(request) {
-    const [service, action] = request.headers['x-amz-target'].split('.');
+    const target = request.path === SEND_EMAIL_PATH ? 'SES.SendEmail' : request.headers['x-amz-target'];
+    const [service, action] = target.split('.');
     const body = Buffer.concat([request.body]);
     const input = JSON.parse(body.toString());
     const kind = (input.Item ?? input.Key)?.pk.S.split('#')[1];
@@ -159,6 +163,7 @@ export function createAws(timeline, { indexLagMs, onWrite }) {
 
   return {
     sqs,
+    ses,
     clientOptions,
     orders: () => itemsAt(resourceName('orders'), Infinity),
     refHistories: () => [...history[resourceName('buyers')].values()],

@@ -79,15 +79,17 @@ function* parcelCanBeSent(world, seen, order, captures, events) {
   }
 }
 
-function detailsLimit(order, events, deletedAt) {
+function detailsLimit({ received: events, hasGst, notifications }, order, deletedAt) {
   if (!order.paidAt || order.paidAt > deletedAt) return (order.closedAt ?? order.expiresAt) + DAY;
   const acknowledged = events.findLast(
     ({ type, data }) => type === 'order.paid' && data.invoiceNumber === order.invoiceNumber,
   );
-  return acknowledged ? acknowledged.receivedAt + DAY : order.paidAt + RETENTION_DAYS * DAY;
+  const days = hasGst || notifications ? RETENTION_DAYS : 1;
+  return acknowledged ? acknowledged.receivedAt + days * DAY : order.paidAt + RETENTION_DAYS * DAY;
 }
 
-function* detailsAreDeleted({ aws, payu, received, timeline, verifiesFrom }, seen) {
+function* detailsAreDeleted(world, seen) {
+  const { aws, payu, timeline, verifiesFrom } = world;
   const attemptsOn = (order) =>
     payu.attempts().filter(({ invoiceNumber }) => invoiceNumber === order.invoiceNumber);
   const wasAttempted = (order) => attemptsOn(order).length > 0;
@@ -104,7 +106,7 @@ function* detailsAreDeleted({ aws, payu, received, timeline, verifiesFrom }, see
       // Details wait for PayU's word on an attempt, which by then is asked for hourly, and may meet faults.
       orders.some(wasAttempted) ? verifiesFrom + 4 * HOUR : 0,
       ...orders.map(pendingUntil),
-      ...orders.map((order) => detailsLimit(order, received, deletedAt)),
+      ...orders.map((order) => detailsLimit(world, order, deletedAt)),
     );
     if (deletedAt > limit + DELETION_SLACK_MS)
       yield `Buyer details outlived their limit by ${Math.round((deletedAt - limit) / MINUTE)} minutes.`;

@@ -47,6 +47,16 @@ export const MUTATIONS = {
     cut: '(each.paidBy ? undefined : { ...each, paidBy: invoiceNumber })',
     put: '({ ...each, paidBy: invoiceNumber })',
   },
+  'paid-buyers-only-rule': {
+    file: 'functions/jobs/buyer-email.ts',
+    cut: "type !== 'order.needs_attention'",
+    put: 'true',
+  },
+  'email-retry': {
+    file: 'functions/jobs/emails/destination.ts',
+    cut: 'retryForMs: 3 * DAY',
+    put: 'retryForMs: 0',
+  },
   'cancel-before-new-address': {
     file: 'functions/checkout/save-buyer-details.ts',
     cut: 'await closeOrder(context, current)',

@@ -3,6 +3,7 @@ import crypto from 'node:crypto';
 import { syncBuiltinESMExports } from 'node:module';
 import { DAY, MINUTE, SECOND } from '../../functions/platform/clock';
 import { codeViolations } from './discounts';
+import { emailViolations } from './email-invariants';
 import { finalViolations, onePayableLinkPerPurchase } from './invariants';
 import { invoiceViolations } from './invoice-invariants';
 import { COUNTED } from './merchant';
@@ -54,6 +55,7 @@ async function play(seed) {
     ...(await stockViolations(world, seen)),
     ...(await codeViolations(world, seen)),
     ...(await invoiceViolations(world)),
+    ...emailViolations(world, seen),
     ...(hasLeft ? [] : ['A buyer is still waiting.']),
   ];
   const orders = world.aws.orders();

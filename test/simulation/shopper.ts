@@ -33,7 +33,8 @@ export function createShopper(world, seen, name) {
       postalCode: '411001',
       country: 'IN',
     };
-    const details = { firstName: 'Private', email: 'buyer@shop.example', phone: '9876543210', address };
+    const email = `Private.${name}.${serial}@shop.example`;
+    const details = { firstName: 'Private', email, phone: '9876543210', address };
     const mine = purchase;
     const form = buyerRef ? { buyerRef } : await persist('requestBuyerDetails', { items, checkoutId });
     if (!form.buyerRef || mine !== purchase) return;

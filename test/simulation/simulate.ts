@@ -29,6 +29,15 @@ for (const name of ['seeds', 'from', 'jobs']) {
   if (!/^[1-9]\d*$/.test(options[name])) throw new Error(`--${name} takes a whole number above zero.`);
 }
 
+/** Drawing a PDF takes real time, so a seed would not repeat. Here an attachment is just the document's number. */
+const withoutPdfs = {
+  name: 'without-pdfs',
+  setup: (bundle) =>
+    bundle.onLoad({ filter: /invoices.pdf.render\.ts$/ }, () => ({
+      contents: 'export const renderPdf = async ({ number }) => Buffer.from(number);',
+    })),
+};
+
 const outfile = join(import.meta.dirname, `../../node_modules/.cache/simulation-${process.pid}.mjs`);
 await build({
   entryPoints: [join(import.meta.dirname, 'play.ts')],
@@ -37,7 +46,7 @@ await build({
   platform: 'node',
   format: 'esm',
   packages: 'external',
-  plugins: options.without ? [mutation(options.without)] : [],
+  plugins: [withoutPdfs, ...(options.without ? [mutation(options.without)] : [])],
 });
 
 const totals = { seeds: 0, failed: 0, orders: 0, captures: 0, calls: 0, faults: 0 };

@@ -30,6 +30,8 @@ test.each([
   ['cancel-before-new-address', 'replaced address'],
   ['paid-once-guard', 'raised as a second payment'],
   ['last-serial-repair', 'gap or repeat'],
+  ['paid-buyers-only-rule', 'who has not paid was mailed'],
+  ['email-retry', 'got no receipt'],
   ['hold', 'found its units gone'],
   ['room-check', 'held more units than there were'],
 ])('without the %s, the simulation fails', async (safeguard, violation) => {

@@ -3,6 +3,7 @@ import { DAY, HOUR, MINUTE, SECOND, systemClock } from '../../functions/platform
 import { FUNCTIONS, QUEUES, TABLES } from '../../functions/platform/topology';
 import { KEY_ARN } from '../../local/aws/kms';
 import { queueUrl, resourceName } from '../../local/aws/names';
+import { CONFIGURATION_SET, MAIL_FROM } from '../../local/aws/ses';
 import { createMissingTables } from '../../local/aws/tables';
 import { storeMerchant } from '../../local/install-merchant';
 import { createPayuSimulator } from '../../local/payu/simulator';
@@ -17,6 +18,7 @@ import { createMerchant } from './merchant';
 import { createTimeline } from './timeline';
 
 export const RETENTION_DAYS = 4;
+export const MERCHANT_EMAIL = 'owner@shop.example';
 const WEBHOOK_URL = `${ENDPOINT}/merchant`;
 const CREDENTIALS = { clientId: 'client', clientSecret: 'client-secret', salt: 'salt' };
 const GST_SELLER = {
@@ -37,6 +39,8 @@ const env = {
     Object.entries(QUEUES).map(([name, { setting }]) => [setting, queueUrl(ENDPOINT, resourceName(name))]),
   ),
   BUYER_KEY_ID: KEY_ARN,
+  MAIL_FROM,
+  MAIL_CONFIGURATION_SET: CONFIGURATION_SET,
 };
 
 async function openShop(aws, world) {
@@ -52,6 +56,7 @@ async function openShop(aws, world) {
     catalog: { source: { kind: 'feed', channel: 'push' } },
     ...(world.hasGst && GST_SELLER),
     handoff: { webhookUrl: WEBHOOK_URL, retentionDays: RETENTION_DAYS },
+    notifications: world.notifications,
     quotas: world.random.chance(0.3) ? { addressHolds: 2, addressCodePercent: 50 } : undefined,
   });
   const webhookSecrets = [{ secret: `whsec_${'a'.repeat(32)}` }];
@@ -85,6 +90,12 @@ export async function createWorld(random, { onFault, onCall }) {
     timeline,
     random,
     hasGst,
+    notifications: random.pick([
+      undefined,
+      undefined,
+      { buyerEmails: true },
+      { buyerEmails: true, merchantEmails: [MERCHANT_EMAIL] },
+    ]),
     isCalm: faultRate === 0,
     /** The merchant's server is down until then. */
     outageEndsAt: start + random.pick([0, 0, 0, 0, 0, 10 * MINUTE, 5 * HOUR, 2 * DAY]),

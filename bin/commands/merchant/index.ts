@@ -134,6 +134,12 @@ subcommand('resume <key>', 'Let a suspended merchant sell again.', ['resume acme
     (await import('./status')).runSetStatus(key, 'active', options),
 );
 
+subcommand('resume-emails <key>', 'End the pause that follows too many bounces or spam complaints.', [
+  'resume-emails acme --stage prod',
+]).action(async (key: string, options: MerchantOptions) =>
+  (await import('./resume-emails')).runResumeEmails(key, options),
+);
+
 subcommand(
   'remove <key>',
   "Delete a suspended merchant's config, secrets, catalog, orders and buyers for good.",

@@ -86,14 +86,16 @@ export async function initMerchant(file: string | undefined, options: InitOption
   });
 
   // These defaults decide what a buyer pays, so they are written out where they will be seen.
-  const { merchantKey, catalog, timeZone, fulfillment, tax } = parseMerchant(draft);
+  const { merchantKey, catalog, timeZone, fulfillment, tax, support } = parseMerchant(draft);
+  const notifications = { buyerEmails: true, merchantEmails: [support.email] };
   const $schema = relative(dirname(path), SCHEMA_FILE).replaceAll(sep, '/');
-  const text = JSON.stringify({ $schema, ...draft, timeZone, fulfillment, tax }, null, 2);
+  const text = JSON.stringify({ $schema, ...draft, timeZone, fulfillment, tax, notifications }, null, 2);
   await writeFile(path, `${text}\n`, { flag: 'wx' }).catch(({ code }: NodeJS.ErrnoException) => {
     throw code === 'EEXIST' ? alreadyThere(path) : new InputError(`${path} could not be written (${code}).`);
   });
   print(options, { file: path, merchantKey }, [
     `Wrote ${path}. It has free delivery and prices that include tax: edit "fulfillment" and "tax" to change that.`,
+    `Buyers get receipts, and ${support.email} hears of each order: edit "notifications" to change that.`,
     `Next: chatshop merchant add ${path}${isPushed(catalog.source) ? ' --feed PRODUCTS.csv' : ''}`,
   ]);
 }

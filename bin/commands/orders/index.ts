@@ -125,7 +125,7 @@ const redeliver = merchantSubcommand('redeliver', "Send an order's events again,
     new Option(
       '--to <destination>',
       'only this one, even if it has them (default: the webhook, and any that failed)',
-    ).choices(['webhook', 'store', 'email']),
+    ).choices(['webhook', 'store', 'email', 'buyer_email', 'merchant_email']),
   )
   .option('--undelivered', 'in place of one order: every event that a destination has not accepted')
   .action(async (order: string | undefined, options: RedeliverOptions) =>

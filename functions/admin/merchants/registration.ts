@@ -12,7 +12,7 @@ import type { AdminContext, DeploymentContext } from '../context';
 export type Registered = Registration & { merchant: Merchant };
 
 /** What a merchant's file would hold. */
-export function configOf({ secretVersions, shopHost, ...config }: Merchant): Merchant {
+export function configOf({ secretVersions, shopHost, stageHasNoSender, ...config }: Merchant): Merchant {
   return config;
 }
 

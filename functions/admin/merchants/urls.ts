@@ -42,5 +42,9 @@ export function setupNotes(runtime: Runtime, merchant: Merchant, before?: Mercha
       merchant.oauth !== undefined &&
       (hasNewHost || !before.oauth) &&
       'With oauth, give the merchant its own hostname: ChatGPT may not find the sign-in on the shared host.',
+    !runtime.env.MAIL_FROM &&
+      merchant.notifications !== undefined &&
+      before?.notifications === undefined &&
+      "No email is sent until the stage has a sender. Set email.from in the stage's file, and deploy.",
   ].filter((note) => note !== false);
 }

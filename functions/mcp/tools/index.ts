@@ -1,5 +1,6 @@
 import { cancelPaymentLink } from './cancel-payment-link';
 import { createPaymentLink } from './create-payment-link';
+import { emailOrderLinks } from './email-order-links';
 import { getCheckout } from './get-checkout';
 import { getOrder } from './get-order';
 import { getPaymentLinkStatus } from './get-payment-link-status';
@@ -24,6 +25,7 @@ export const TOOLS = {
   cancelPaymentLink,
   getCheckout,
   getOrder,
+  emailOrderLinks,
   saveCart,
   getStoreInfo,
 };
