@@ -140,7 +140,9 @@ export function parseMerchant(file: unknown): Merchant {
     })
     .safeParse(file);
   if (!result.success)
-    throw new InputError(`The merchant file is not valid.\n${z.prettifyError(result.error)}`);
+    throw new InputError(`The merchant file is not valid.\n${z.prettifyError(result.error)}`, {
+      cause: result.error,
+    });
   return result.data;
 }
 
