@@ -7,6 +7,7 @@ import { About } from './views/about';
 import { BuyerForm } from './views/buyer-form';
 import { Cart } from './views/cart';
 import { Catalog } from './views/catalog';
+import { CheckoutPageOffer } from './views/checkout-page-offer';
 import { OrderView } from './views/order';
 import { Failure, Saved } from './views/outcomes';
 import { ProductView } from './views/product';
@@ -45,6 +46,7 @@ export function App({ shop }: { shop: Shop }): VNode {
             This app did not open the link. Copy it into your browser: <span class="copy">{blockedUrl}</span>
           </Notice>
         )}
+        {(screen.name === 'form' || screen.name === 'cart') && <CheckoutPageOffer shop={shop} />}
         {viewFor(shop)}
       </main>
     </div>

@@ -3,8 +3,12 @@ import { build, type Metafile, type Plugin } from 'esbuild';
 import { PINS_BY_STATE } from '../functions/buyers/pins-by-state';
 
 /** Property names that the build shortens. None may be stored, sent, looked up by a string or used by the DOM. */
-export const PRIVATE_PROPERTIES =
-  /^(shop|host|info|infoFailure|ready|touched|sawPayment|notice|previous|browsed|blockedUrl|listing|nextPage|expanded|fullscreen|pricing|quote|refusedCode|checkout|hasNoConversation|order|sentToPayAt|draft|submitted|decided|money|icon|tone|onPress|isDoubtful|doNotPay)$/;
+const OURS =
+  'shop|host|info|infoFailure|ready|touched|sawPayment|notice|previous|browsed|blockedUrl|listing|nextPage|expanded|fullscreen|pricing|quote|refusedCode|checkout|hasNoConversation|order|sentToPayAt|draft|submitted|decided|money|icon|tone|onPress|isDoubtful|doNotPay|tracking|pageUrl|isHostLimited|verified|resting|eager|onChecked|retry|isFresh|canChange|onLeave|half|optional|choices|rows|sendMessage|openLink|requestMode|reportHeight|sharedSnapshot|updateModelContext';
+/** Preact's, for class components and plug-ins, of which the widget has none. */
+const PREACTS =
+  'props|setState|forceUpdate|debounceRendering|contextType|getChildContext|getSnapshotBeforeUpdate|getDerivedStateFrom\\w+|shouldComponentUpdate|component(Will|Did)\\w+';
+export const PRIVATE_PROPERTIES = new RegExp(`^(${OURS}|${PREACTS})$`);
 
 /** Leaves the states' other spellings, and the code that reads them, on the server. */
 const inlineStates: Plugin = {

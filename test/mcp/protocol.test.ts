@@ -51,7 +51,7 @@ test("every tool has a complete descriptor, and only the widget's own are hidden
       ui: { visibility: hidden ? ['app'] : ['model', 'app'] },
     });
     const isTextOnly =
-      /^(getPaymentLinkStatus|verifyPayment|cancelPaymentLink|getCheckout|getOrder|getStoreInfo)$/.test(name);
+      /^(getPaymentLinkStatus|verifyPayment|cancelPaymentLink|getCheckout|getStoreInfo)$/.test(name);
     const template = hidden || isTextOnly ? undefined : 'ui://widget/shop-v1.html';
     expect([_meta['openai/outputTemplate'], _meta.ui.resourceUri]).toEqual([template, template]);
   }

@@ -16,6 +16,8 @@ export interface ChatOptions {
   /** Leaves out `allow-same-origin`, which denies the widget its storage. */
   noStorage?: boolean;
   refuseLinks?: boolean;
+  /** What an AppBridge host says that it can do. */
+  capabilities?: object;
   /** Sent with the widget's own tool calls. */
   widgetMeta?: Record<string, unknown>;
   hostContext?: object;
@@ -169,7 +171,7 @@ export async function openChat(browser: Browser, client: TestClient, options: Ch
     const bridge = new AppBridge(
       null,
       { name: 'test-host', version: '1' },
-      { serverTools: {}, openLinks: {} },
+      options.capabilities ?? { serverTools: {}, openLinks: {} },
       { hostContext },
     );
     bridge.oncalltool = ({ name, arguments: args }) => callTool(name, args);

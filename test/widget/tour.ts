@@ -120,6 +120,19 @@ export async function tour(
   await stack.payu.settle(payuId);
   await passTime(stack, chat);
   await stop('receipt', 'Order confirmed');
+  await stack.cli([
+    'orders',
+    'ship',
+    invoiceNumber,
+    '--merchant',
+    'demo',
+    '--carrier',
+    'Delhivery',
+    '--tracking',
+    '1234567890',
+  ]);
+  await passTime(stack, chat, 61_000);
+  await stop('shipped', 'Track with Delhivery');
   await chat.tap('Keep shopping');
   await chat.tap(/^Cart/);
   await stop('empty-cart', 'Your cart is empty');

@@ -21,6 +21,8 @@ export interface News {
   input?: Record<string, unknown>;
   result?: ToolResult;
   context?: HostContext;
+  /** It does not say that it can both open links and call tools. */
+  isHostLimited?: boolean;
 }
 
 /** What both kinds of host can do. */

@@ -9,6 +9,11 @@ interface Message {
   error?: unknown;
 }
 
+interface Greeting {
+  hostContext?: HostContext;
+  hostCapabilities?: { openLinks?: object; serverTools?: object };
+}
+
 export interface AppsChannel extends Channel {
   updateModelContext(text: string): Promise<unknown>;
 }
@@ -46,12 +51,12 @@ export async function connectMcpApps(onNews: (news: News) => void): Promise<Apps
     else post({ id, error: { code: -32601, message: 'Method not found' } });
   });
 
-  const { hostContext } = await request<{ hostContext?: HostContext }>('ui/initialize', {
+  const { hostContext, hostCapabilities: can } = await request<Greeting>('ui/initialize', {
     appInfo: { name: 'chatshop', version: '1' },
     appCapabilities: { availableDisplayModes: ['inline', 'fullscreen'] },
     protocolVersion: '2026-01-26',
   });
-  onNews({ context: hostContext });
+  onNews({ context: hostContext, isHostLimited: !window.openai && !(can?.openLinks && can.serverTools) });
   post({ method: 'ui/notifications/initialized' });
 
   return {

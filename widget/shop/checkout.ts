@@ -38,6 +38,7 @@ function takePaid(shop: Shop, { data, meta }: Found, keepsCart?: boolean): void 
       paidItems,
     },
     checkout: undefined,
+    pageUrl: undefined,
     pricing: undefined,
     sawPayment: true,
     ...(ready && screen.name === 'cart' && { notice: 'What you have paid for has left the cart.' }),
@@ -48,7 +49,7 @@ function take(shop: Shop, found: Found, keepsCart?: boolean): void {
   const { data, meta } = found;
   if (isPaid(data)) return takePaid(shop, found, keepsCart);
   const { buyerRef, refusedRef } = shop.state.basket;
-  shop.set({ checkout: data });
+  shop.set({ checkout: data, pageUrl: data.checkoutUrl });
   changeBasket(shop, {
     checkoutId: data.checkoutId,
     changedAt: meta?.changedAt,
@@ -112,6 +113,7 @@ async function readThenSave(shop: Shop): Promise<ToolFailure | undefined> {
   // The checkout has closed, or was paid just now, and then its items must first leave the cart.
   const unchecked = checkoutId && data.checkoutId !== checkoutId && (await read(shop, data.checkoutId));
   if (unchecked) return unchecked;
+  shop.set({ pageUrl: data.checkoutUrl });
   const isSaved = isEqual(cart, cartArguments(shop.state.basket));
   changeBasket(shop, { checkoutId: data.checkoutId, unsaved: !isSaved || undefined });
   return undefined;

@@ -101,6 +101,7 @@ export function openingFor(result: ToolResult, input: News['input'] = {}): Openi
       const request = { ...input, ...meta } as CheckoutInput;
       return {
         screen: { name: 'form', buyerRef: data.buyerRef, reason: request.reason, handBack: !request.items },
+        pageUrl: data.checkoutUrl,
         decided: basketIn({ ...request, checkoutId: data.checkoutId }),
       };
     }
@@ -114,6 +115,12 @@ export function openingFor(result: ToolResult, input: News['input'] = {}): Openi
     }
     case 'order':
       return afterLink(data, input, meta.bill as Bill);
+    case 'tracking':
+      return {
+        screen: { name: 'order', invoiceNumber: data.invoiceNumber },
+        // The server calls an order paid only once PayU has verified it.
+        order: { ...data, bill: meta.bill as Bill, tracking: data, verified: data.status === 'paid' },
+      };
     default:
       return { screen: { name: 'catalog' } };
   }

@@ -36,10 +36,11 @@ export async function checkOrder(shop: Shop, { invoiceNumber, checkoutId }: Orde
   const { data, meta, failure } = await shop.host.call('getPaymentLinkStatus', { invoiceNumber });
   if (failure) return { failure };
   const isOpen = data.status === 'pending';
-  const [verdict, found] = await Promise.all([
+  const [verdict, tracked, found] = await Promise.all([
     data.status === 'paid' && !known()?.verified
       ? shop.host.call('verifyPayment', { invoiceNumber })
       : undefined,
+    data.paidAt ? shop.host.call('getOrder', { invoiceNumber }) : undefined,
     !isOpen && checkoutId
       ? shop.host.call('getCheckout', { checkoutId, buyerRef: shop.state.basket.buyerRef })
       : undefined,
@@ -65,6 +66,7 @@ export async function checkOrder(shop: Shop, { invoiceNumber, checkoutId }: Orde
     // Of two paid orders, it is true only of the one that the checkout names.
     paidToEarlierAddress: (current ?? invoiceNumber) === invoiceNumber ? paidToEarlierAddress : undefined,
     bill: meta?.bill ?? before?.bill,
+    tracking: tracked?.data ?? before?.tracking,
     verified:
       before?.verified || (verdict?.data?.status === 'success' && verdict.data.unmappedStatus === 'captured'),
   };

@@ -120,6 +120,7 @@ export function startShop(onChange: (shop: Shop) => void): void {
 
   function hear(news: News): void {
     if (news.context) adopt(news.context);
+    if (news.isHostLimited) shop.set({ isHostLimited: true });
     input = news.input ?? input;
     if (news.result && (!result || isRepeat(result, news.result))) {
       result = { ...news.result, _meta: { ...result?._meta, ...news.result._meta } };

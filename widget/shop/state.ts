@@ -12,8 +12,11 @@ export type Details = ToolInput<'submitBuyerDetails'>;
 export type Quote = ToolData<'quoteCart'>;
 export type Checkout = ToolData<'getCheckout'>;
 export type StoreInfo = ToolData<'getStoreInfo'> & Partial<ToolMeta<'getStoreInfo'>>;
+export type Tracking = ToolData<'getOrder'>;
 export type Order = Omit<ToolData<'getPaymentLinkStatus'>, 'nextStep'> &
   Pick<Checkout, 'paidTwice' | 'paidToEarlierAddress'> & {
+    /** Once it is paid. */
+    tracking?: Tracking;
     bill?: Bill;
     /** `verifyPayment` has said success and captured. */
     verified?: boolean;
@@ -135,6 +138,10 @@ export interface State {
   sentToPayAt?: number;
   /** A link that the host would not open. */
   blockedUrl?: string;
+  /** The host may not open links or call tools, so the form offers the checkout page. */
+  isHostLimited?: boolean;
+  /** The checkout page of the cart as the server last had it. */
+  pageUrl?: string;
   /** What the buyer has typed. Neither this nor `submitted` reaches the host's state. */
   draft: Draft;
   submitted?: Submitted;
@@ -170,7 +177,9 @@ export function changeCart(shop: Shop, change: Partial<Cart>): void {
 }
 
 export async function openLink(shop: Shop, url: string): Promise<void> {
-  shop.set({ blockedUrl: (await shop.host.openLink(url)) ? undefined : url });
+  shop.set(
+    (await shop.host.openLink(url)) ? { blockedUrl: undefined } : { blockedUrl: url, isHostLimited: true },
+  );
 }
 
 export async function loadInfo(shop: Shop): Promise<void> {

@@ -57,6 +57,8 @@ function Fields({ shop, form, info }: { shop: Shop; form: FormScreen; info: Stor
     if (invalid) return focus(invalid);
     const failure = await submitDetails(shop, details, form);
     if (!failure) return;
+    // A host may refuse only the tools that the model cannot call.
+    if (failure.errorCode === 'INTERNAL_ERROR') shop.set({ isHostLimited: true });
     const isUnserved = failure.reason === 'address_not_served';
     const atFault = isUnserved ? 'postalCode' : names.find((name) => failure.field?.endsWith(name));
     if (!atFault || (isUnserved && !addressRequired)) return setTrouble(failure.message);

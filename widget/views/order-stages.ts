@@ -44,6 +44,9 @@ export const STAGES = {
     title: 'Order confirmed',
     text: 'Thank you. Your payment has arrived.',
   },
+  partially_shipped: { icon: 'box', tone: 'good', title: 'Part of your order has shipped' },
+  shipped: { icon: 'box', tone: 'good', title: 'Your order has shipped' },
+  delivered: { icon: 'check', tone: 'good', title: 'Your order was delivered' },
   expired: {
     icon: 'clock',
     title: 'The payment link expired',
@@ -65,7 +68,8 @@ export function stageOf(order: Order): keyof typeof STAGES {
   const { status, attempt, verified, payUrl, paidTwice, refundedAmount = 0, pendingRefundAmount = 0 } = order;
   if (status === 'paid' && !paidTwice && refundedAmount + pendingRefundAmount >= order.amount)
     return 'refunding';
-  if (status === 'paid') return verified ? 'paid' : 'checking';
+  const sent = order.tracking?.fulfillmentStatus ?? 'unfulfilled';
+  if (status === 'paid') return verified ? (sent === 'unfulfilled' ? 'paid' : sent) : 'checking';
   if (attempt && attempt !== 'failed') return attempt;
   if (status !== 'pending') return status;
   return payUrl ? (attempt ?? 'payable') : 'checking';

@@ -12,6 +12,7 @@ import { watchOrder } from '../shop/polling';
 import { changeCart, go, type Order, type OrderScreen, type Shop } from '../shop/state';
 import { stageOf, STAGES } from './order-stages';
 import { BrowseButton } from './outcomes';
+import { Shipments } from './shipments';
 
 /** Only informs. Whether the link has expired is the server's to say, as this device's clock may be wrong. */
 function Countdown({ until }: { until: string }): VNode | null {
@@ -82,11 +83,13 @@ export function OrderView({ shop, screen }: Props): VNode {
     pendingRefundAmount,
     paidTwice,
     paidToEarlierAddress,
+    tracking,
   } = order;
   const stage = stageOf(order);
   const money = moneyIn(shop, currency);
   const isPayable = stage === 'payable' || stage === 'failed';
   const isDead = stage === 'expired' || stage === 'cancelled' || stage === 'wrong_amount_refunded';
+  const isKept = order.status === 'paid' && stage !== 'checking' && stage !== 'refunding';
   const { linked } = basket;
   const linkedRef = linked?.invoiceNumber === invoiceNumber ? linked.buyerRef : undefined;
   // Anyone with the checkout's id can make a link to another address, and the buyer must not be led to pay it.
@@ -106,7 +109,7 @@ export function OrderView({ shop, screen }: Props): VNode {
           {paidTwice && 'You were charged twice. The seller has been asked to refund one payment.'}
         </Notice>
         <Notice>
-          {stage === 'paid' &&
+          {isKept &&
             (wasEditing || paidToEarlierAddress) &&
             'It was paid before your details changed, so it goes to the earlier address. Contact the seller to change that.'}
         </Notice>
@@ -131,12 +134,14 @@ export function OrderView({ shop, screen }: Props): VNode {
         {paidAt && !isUnsettled(order) && <BrowseButton shop={shop} label="Keep shopping" />}
       </Outcome>
       <div class="stack">
+        {tracking && <Shipments shop={shop} tracking={tracking} />}
         <Rows
           rows={[
             ['Order number', <b class="copy">{invoiceNumber}</b>],
             ['Total', !bill && money(amount)],
             ['Paid on', paidAt && formatTime(paidAt, locale)],
             ['PayU reference', payuId],
+            ['Tax invoice', tracking?.taxInvoiceNumber],
             ['Refunded', refundedAmount ? money(refundedAmount) : undefined],
             ['Refund on its way', pendingRefundAmount ? money(pendingRefundAmount) : undefined],
           ]}
@@ -150,7 +155,7 @@ export function OrderView({ shop, screen }: Props): VNode {
         )}
         {bill && <Summary shop={shop} bill={bill} />}
         {info && !isPayable && !isDead && <Contact shop={shop} info={info} />}
-        {stage === 'paid' && <Policy title="Returns and refunds" text={info?.orderRules.refundPolicy} />}
+        {isKept && <Policy title="Returns and refunds" text={info?.orderRules.refundPolicy} />}
       </div>
     </div>
   );

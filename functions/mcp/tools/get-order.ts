@@ -14,7 +14,7 @@ import { isoTime } from '../../platform/clock';
 import { formatMoney } from '../../platform/money';
 import { billSchema } from '../../pricing/bill';
 import { linkStatusSchema, nextStepFor, refundsOf, refundsSchema, withRefundNews } from '../order-status';
-import { invoiceNumberField, nextStepField } from '../shared-fields';
+import { invoiceNumberField, nextStepField, viewField } from '../shared-fields';
 import { defineTool } from '../tool';
 
 const PAID_NEXT_STEPS: Record<FulfillmentStatus, string> = {
@@ -45,6 +45,7 @@ export const getOrder = defineTool({
     'Use this when the buyer asks about an earlier order: where it is, its items, refunds or tax invoice number.',
   input: z.strictObject({ invoiceNumber: invoiceNumberField }),
   output: z.object({
+    view: viewField('tracking'),
     invoiceNumber: z.string(),
     status: linkStatusSchema,
     fulfillmentStatus: z.enum(FULFILLMENT_STATUSES),
@@ -62,7 +63,6 @@ export const getOrder = defineTool({
   annotations: { readOnlyHint: true, destructiveHint: false, openWorldHint: true },
   invoking: 'Looking up the order…',
   invoked: 'Looked up the order',
-  textOnly: true,
   whileSuspended: true,
 
   async run(context, input) {
@@ -82,6 +82,7 @@ export const getOrder = defineTool({
       ({ quantity, name, variantName }) => `${quantity} × ${name}${variantName ? ` (${variantName})` : ''}`,
     );
     const invoice = taxInvoiceNumber ? ` Its tax invoice is ${taxInvoiceNumber}.` : '';
+    const orderUrl = payUrl(context.merchant, context.publicUrl, invoiceNumber);
     return {
       data: {
         invoiceNumber,
@@ -89,7 +90,7 @@ export const getOrder = defineTool({
         fulfillmentStatus: fulfillment,
         lines,
         shipments,
-        orderUrl: payUrl(context.merchant, context.publicUrl, invoiceNumber),
+        orderUrl,
         amount,
         currency,
         paidAt: paidAt === undefined ? undefined : isoTime(paidAt),
@@ -98,7 +99,8 @@ export const getOrder = defineTool({
         taxInvoiceNumber,
         nextStep,
       },
-      text: `Order ${invoiceNumber} for ${formatMoney(amount, currency)} is ${status}: ${items.join(', ')}.${invoice}${shipments.map(shipmentText).join('')} ${nextStep}`,
+      text: `Order ${invoiceNumber} for ${formatMoney(amount, currency)} is ${status}: ${items.join(', ')}.${invoice}${shipments.map(shipmentText).join('')} ${nextStep}\nThe order's page: ${orderUrl}`,
+      meta: { bill },
     };
   },
 });

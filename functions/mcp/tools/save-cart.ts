@@ -1,7 +1,13 @@
 import * as z from 'zod';
 import { saveCart as storeCart } from '../../checkout/start-checkout';
+import { checkoutUrl } from '../../merchants/urls';
 import { cartSchema, MAX_CART_LINES } from '../../pricing/cart';
-import { checkoutIdField, discountCodeField, fulfillmentOptionField } from '../shared-fields';
+import {
+  checkoutIdField,
+  checkoutUrlField,
+  discountCodeField,
+  fulfillmentOptionField,
+} from '../shared-fields';
 import { defineTool } from '../tool';
 
 export const saveCart = defineTool({
@@ -17,6 +23,7 @@ export const saveCart = defineTool({
   }),
   output: z.object({
     checkoutId: z.string(),
+    checkoutUrl: checkoutUrlField,
     discountCode: z.string().optional().describe('Absent if it was refused.'),
   }),
   annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
@@ -26,6 +33,10 @@ export const saveCart = defineTool({
 
   async run(context, cart) {
     const { checkoutId, discountCode } = await storeCart(context, cart);
-    return { data: { checkoutId, discountCode }, text: `The cart is saved in ${checkoutId}.` };
+    const url = checkoutUrl(context.merchant, context.publicUrl, checkoutId);
+    return {
+      data: { checkoutId, checkoutUrl: url, discountCode },
+      text: `The cart is saved in ${checkoutId}.`,
+    };
   },
 });
