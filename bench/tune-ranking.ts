@@ -1,11 +1,10 @@
 // Searches for ranking weights on a labelled set, and cross-validates that search. It indexes once and ranks in process.
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
 import type { CatalogProduct } from '../functions/catalog/product';
-import { openSearchFile } from '../functions/catalog/search/file';
+import { searchFileOf } from '../functions/catalog/search/file';
 import { findPage } from '../functions/catalog/search/find';
 import { thesaurusOf } from '../functions/catalog/search/synonyms';
 import { WEIGHTS } from '../functions/catalog/search/weights';
@@ -59,9 +58,7 @@ function memoized<Args extends unknown[], Result>(read: (...args: Args) => Resul
   };
 }
 
-const scratch = mkdtempSync(join(tmpdir(), 'chatshop-tuning-'));
-const opened = await openSearchFile(await buildSearchFile(scratch, products()));
-rmSync(scratch, { recursive: true });
+const opened = searchFileOf(await buildSearchFile(products()));
 const file = {
   ...opened,
   occurrences: memoized(opened.occurrences),

@@ -38,7 +38,7 @@ type ReadProducts = (merchantKey: string, productIds: string[]) => Promise<Map<s
 export function createCatalogReader(runtime: Runtime, readProducts: ReadProducts): CatalogReader {
   const { clock } = runtime;
   const table = openTable(runtime, 'products');
-  const withSearchFile = createOpenFiles(openCatalogBucket(runtime));
+  const openSearchFile = createOpenFiles(openCatalogBucket(runtime));
   const summaries = createCache<CatalogSummary | undefined>({
     clock,
     maxEntries: MAX_CACHED_MERCHANTS,
@@ -59,11 +59,9 @@ export function createCatalogReader(runtime: Runtime, readProducts: ReadProducts
     const budget = budgetIn(asked.searchQuery ?? '', currency);
     const query = budget ? withBudget(asked, budget) : asked;
     const romanized = await romanize(clausesOf(query.searchQuery ?? '').flat());
-    const { ids, categoriesInstead, ...hits } = await withSearchFile(
-      merchantKey,
-      current.searchFileKey,
-      (file) => findPage(file, { thesaurus: thesaurusOf(catalog.synonyms), romanized }, query, now),
-    );
+    const file = await openSearchFile(merchantKey, current.searchFileKey);
+    const dictionaries = { thesaurus: thesaurusOf(catalog.synonyms), romanized };
+    const { ids, categoriesInstead, ...hits } = findPage(file, dictionaries, query, now);
     // The file only says where to look. What is shown comes from the records, which may be newer.
     const stored = await readProducts(merchantKey, ids);
     const found = ids

@@ -26,13 +26,12 @@ async function* streamOf(products) {
   yield* products.map((product, at) => ({ ...BLANK, id: `p${at}`, ...product }));
 }
 const publish = (products) => publishSearchFile(bucket, 'shop', streamOf(products));
-const productCount = (file) => file.productCount;
 
 /** Counts downloads. */
 function watchedFiles() {
   const seen = { downloads: 0 };
   const send = (command) => (seen.downloads++, bucket.client.send(command));
-  return { seen, withFile: createOpenFiles({ ...bucket, client: { send } }) };
+  return { seen, open: createOpenFiles({ ...bucket, client: { send } }) };
 }
 
 beforeAll(async () => {
@@ -56,7 +55,7 @@ test('the summary gives categories and image origins, commonest first', async ()
   ]);
   expect(summary).toEqual({
     productCount: 4,
-    searchFileKey: expect.stringMatching(/^search\/shop\/v2-[\w-]+\.sqlite\.gz$/),
+    searchFileKey: expect.stringMatching(/^search\/shop\/v3-[\w-]+\.bin$/),
     categories: [
       { name: 'Tea', count: 2 },
       { name: 'Mugs', count: 1 },
@@ -77,16 +76,14 @@ test('a file too large for one request arrives whole', async () => {
   const { searchFileKey: Key } = await publish(products);
   const { ContentLength } = await bucket.client.send(new HeadObjectCommand({ Bucket: bucket.name, Key }));
   expect(ContentLength).toBeGreaterThan(11 * 2 ** 20);
-  expect(await createOpenFiles(bucket)('shop', Key, (file) => file.ids([1299]))).toEqual([products[1299].id]);
+  expect((await createOpenFiles(bucket)('shop', Key)).ids([1299])).toEqual([products[1299].id]);
 });
 
 test('an empty catalog and odd text both make a readable file', async () => {
-  const withFile = createOpenFiles(bucket);
-  expect(await withFile('shop', (await publish([])).searchFileKey, productCount)).toBe(0);
+  const open = createOpenFiles(bucket);
+  expect((await open('shop', (await publish([])).searchFileKey)).productCount).toBe(0);
   const odd = { id: 'a\0"\ud83d', name: `${'x '.repeat(600)}😀`, description: `${'y'.repeat(499)}😀` };
-  expect(await withFile('shop', (await publish([odd])).searchFileKey, (file) => file.ids([0]))).toEqual([
-    odd.id,
-  ]);
+  expect((await open('shop', (await publish([odd])).searchFileKey)).ids([0])).toEqual([odd.id]);
 });
 
 test('a failed read of the products is passed on', async () => {
@@ -100,8 +97,8 @@ test('a failed read of the products is passed on', async () => {
 test('a file is downloaded once, until a hundred others have pushed it out', async () => {
   const keys = [];
   for (let at = 0; at < 102; at++) keys.push((await publish([{}])).searchFileKey);
-  const { seen, withFile } = watchedFiles();
-  const read = (at) => withFile(`shop${at}`, keys[at], productCount);
+  const { seen, open } = watchedFiles();
+  const read = async (at) => (await open(`shop${at}`, keys[at])).productCount;
 
   expect(await Promise.all([read(0), read(0), read(1)])).toEqual([1, 1, 1]);
   expect(seen.downloads).toBe(2);
@@ -115,8 +112,8 @@ test('a file is downloaded once, until a hundred others have pushed it out', asy
 test('a failed download is tried again', async () => {
   const { searchFileKey: Key } = await publish([{}]);
   await bucket.client.send(new DeleteObjectCommand({ Bucket: bucket.name, Key }));
-  const { seen, withFile } = watchedFiles();
-  await expect(withFile('shop', Key, productCount)).rejects.toMatchObject({ name: 'NoSuchKey' });
-  await expect(withFile('shop', Key, productCount)).rejects.toMatchObject({ name: 'NoSuchKey' });
+  const { seen, open } = watchedFiles();
+  await expect(open('shop', Key)).rejects.toMatchObject({ name: 'NoSuchKey' });
+  await expect(open('shop', Key)).rejects.toMatchObject({ name: 'NoSuchKey' });
   expect(seen.downloads).toBe(2);
 });

@@ -1,27 +1,6 @@
-import type { Database, JSValue, Statement } from 'node-sqlite3-wasm';
-import { mapValues } from '../../platform/collections';
-import { ATTRIBUTE_TYPES, type Attributes, FORMAT_VERSION, openDatabase } from './format';
+import type { Attributes, Contents, List } from './format';
 import { NO_OCCURRENCES, type Occurrences, unpack } from './occurrences';
 import { signedTermOf } from './text';
-
-const PAGE_CACHE_KIB = 1000;
-
-/** Each gives one JSON value, since the binding is slow to hand over rows. */
-const SELECTS = {
-  known: 'SELECT json_group_array(term) FROM json_each(?) CROSS JOIN terms ON term = value',
-  termsBetween: 'SELECT json_group_array(term) FROM terms WHERE term BETWEEN ? AND ?',
-  spellings: `SELECT json_group_array(words) FROM spellings
-    WHERE length BETWEEN ? AND ? AND initial = coalesce(?, initial)`,
-  ids: 'SELECT json_group_array(json(ids.id) ORDER BY key) FROM json_each(?) CROSS JOIN ids ON product = value',
-  categoryNumbers: `SELECT json_group_array(shelf) FROM shelves
-    WHERE category_key = coalesce(?, category_key) AND subcategory_key = coalesce(?, subcategory_key)`,
-  categories: `SELECT json_group_array(category ORDER BY key) FROM json_each(?) CROSS JOIN shelves ON shelf = value`,
-  devanagariWords: `SELECT json_group_array(json_array(word, iast)) FROM devanagari
-    WHERE sound_key IN (SELECT value FROM json_each(?))`,
-  priceChanges: `SELECT json_group_array(json_array(product, price) ORDER BY at) FROM price_changes WHERE at <= ?`,
-  priceWindow: `SELECT json_array(
-    (SELECT max(at) FROM price_changes WHERE at <= ?1), (SELECT min(at) FROM price_changes WHERE at > ?1))`,
-};
 
 /** One merchant's catalog as it was when the file was built. Products are known by their numbers. */
 export interface SearchFile {
@@ -44,80 +23,84 @@ export interface SearchFile {
   categoryNumbers(categoryKey?: string, subcategoryKey?: string): Set<number>;
   categories(categoryNumbers: number[]): string[];
   pricesAt(now: number): Float64Array;
-  close(): void;
 }
 
-export async function openSearchFile(path: string): Promise<SearchFile> {
-  const database = await openDatabase(path, { readOnly: true });
-  try {
-    const version = Number(database.get('PRAGMA user_version')?.user_version);
-    if (version > FORMAT_VERSION) {
-      throw new Error(
-        `The search file is of format ${version}, and this release reads up to ${FORMAT_VERSION}.`,
-      );
-    }
-    database.exec(`PRAGMA cache_size = -${PAGE_CACHE_KIB}`);
-    return readerOf(database, version);
-  } catch (error) {
-    database.close();
-    throw error;
+const textAt = ({ starts, bytes }: List, at: number): string =>
+  bytes.toString('utf8', starts[at], starts[at + 1]);
+
+/** The place of the first entry that does not come before `text`. */
+function placeOf(list: List, text: string): number {
+  let low = 0;
+  for (let high = list.starts.length - 1; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (textAt(list, middle) < text) low = middle + 1;
+    else high = middle;
   }
+  return low;
 }
 
-function readerOf(database: Database, version: number): SearchFile {
-  const attributes = readAttributes(database, version);
+export function searchFileOf({ attributes, lists, tables }: Contents): SearchFile {
   const productCount = attributes.price.length;
-  const statements = new Map<string, Statement>();
+  let [lastPath, nameLengths] = [0, 0];
+  for (let product = 0; product < productCount; product++) {
+    lastPath = Math.max(lastPath, attributes.categoryPath[product] ?? 0);
+    nameLengths += attributes.nameLength[product] ?? 0;
+  }
+  const signedTerms = new Set<string>();
+  const signedEnd = placeOf(lists.terms, signedTermOf('~'));
+  for (let at = placeOf(lists.terms, signedTermOf('')); at < signedEnd; at++)
+    signedTerms.add(textAt(lists.terms, at));
   let prices = { from: Infinity, until: Infinity, values: attributes.price };
 
-  function valueOf(sql: string, values: JSValue[]): unknown {
-    const statement = statements.get(sql) ?? database.prepare(sql);
-    statements.set(sql, statement);
-    return Object.values(statement.all(values)[0] ?? {})[0];
-  }
-
-  function select<Value>(name: keyof typeof SELECTS, ...values: JSValue[]): Value {
-    return JSON.parse(valueOf(SELECTS[name], values) as string) as Value;
+  function numberOf(term: string): number | undefined {
+    const at = placeOf(lists.terms, term);
+    return at < lists.terms.starts.length - 1 && textAt(lists.terms, at) === term ? at : undefined;
   }
 
   return {
     productCount,
-    categoryCount: attributes.categoryPath.reduce((most, number) => Math.max(most, number), 0) + 1,
+    categoryCount: lastPath + 1,
     attributes,
-    meanNameLength: attributes.nameLength.reduce((total, length) => total + length, 0) / productCount || 1,
+    meanNameLength: nameLengths / productCount || 1,
     occurrences(term) {
-      const bytes = valueOf('SELECT occurrences FROM terms WHERE term = ?', [term]);
-      return bytes ? unpack(bytes as Uint8Array) : NO_OCCURRENCES;
+      const [at, { starts, bytes }] = [numberOf(term), lists.occurrences];
+      return at === undefined ? NO_OCCURRENCES : unpack(bytes.subarray(starts[at], starts[at + 1]));
     },
-    known: (terms) => new Set(select<string[]>('known', JSON.stringify(terms))),
-    spellings: (least, most, initial) => select<string[]>('spellings', least, most, initial ?? null).join(''),
-    ids: (products) => select('ids', JSON.stringify(products)),
-    signedTerms: new Set(select<string[]>('termsBetween', signedTermOf(''), signedTermOf('~'))),
-    hasDevanagari: version >= 2 && Boolean(database.get('SELECT 1 FROM devanagari LIMIT 1')),
-    devanagariWords: (keys) => select('devanagariWords', JSON.stringify(keys)),
-    categoryNumbers: (category, subcategory) =>
-      new Set(select<number[]>('categoryNumbers', category ?? null, subcategory ?? null)),
-    categories: (numbers) => select('categories', JSON.stringify(numbers)),
+    known: (terms) => new Set(terms.filter((term) => numberOf(term) !== undefined)),
+    spellings: (least, most, wanted) =>
+      tables
+        .spellings()
+        .filter(([length, initial]) => length >= least && length <= most && initial === (wanted ?? initial))
+        .map(([, , words]) => words)
+        .join(''),
+    ids: (products) => products.map((product) => JSON.parse(textAt(lists.ids, product)) as string),
+    signedTerms,
+    hasDevanagari: tables.devanagari().length > 0,
+    devanagariWords: (keys) =>
+      tables
+        .devanagari()
+        .filter(([key]) => keys.includes(key))
+        .map(([, word, iast]) => [word, iast]),
+    categoryNumbers(category, subcategory) {
+      const numbers = new Set<number>();
+      tables.shelves().forEach(([key, subkey], number) => {
+        if (key === (category ?? key) && subkey === (subcategory ?? subkey)) numbers.add(number);
+      });
+      return numbers;
+    },
+    categories: (numbers) => numbers.map((number) => tables.shelves()[number]?.[2] ?? ''),
     pricesAt(now) {
       if (now < prices.from || now >= prices.until) {
-        const [from, until] = select<(number | null)[]>('priceWindow', now);
-        prices = { from: from ?? -Infinity, until: until ?? Infinity, values: attributes.price.slice() };
-        for (const [product, price] of select<[number, number][]>('priceChanges', now))
-          prices.values[product] = price;
+        const changes = tables.priceChanges();
+        const past = changes.filter(([at]) => at <= now);
+        prices = {
+          from: past.at(-1)?.[0] ?? -Infinity,
+          until: changes[past.length]?.[0] ?? Infinity,
+          values: attributes.price.slice(),
+        };
+        for (const [, product, price] of past) prices.values[product] = price;
       }
       return prices.values;
     },
-    close() {
-      for (const statement of statements.values()) statement.finalize();
-      database.close();
-    },
   };
-}
-
-function readAttributes(database: Database, version: number): Attributes {
-  return mapValues(ATTRIBUTE_TYPES, (Type, name) => {
-    const stored = version < 2 && name === 'categoryPath' ? 'shelf' : name;
-    const bytes = database.get('SELECT bytes FROM attributes WHERE name = ?', stored)?.bytes;
-    return new Type((bytes as Uint8Array<ArrayBuffer>).buffer);
-  }) as Attributes;
 }

@@ -1,18 +1,11 @@
-import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import { createGunzip } from 'node:zlib';
 import { GetObjectCommand } from '@aws-sdk/client-s3';
 import type { Bucket } from '../../platform/bucket';
 import { sum } from '../../platform/collections';
-import { openSearchFile, type SearchFile } from './file';
+import { type SearchFile, searchFileOf } from './file';
+import { decode, MAX_FILE_BYTES } from './format';
 
 const MAX_OPEN_FILES = 100;
-/** Half of Lambda's temporary storage, which leaves room for the file that is arriving. */
-const MAX_OPEN_BYTES = 256 * 2 ** 20;
 
 interface OpenFile {
   merchantKey: string;
@@ -20,59 +13,47 @@ interface OpenFile {
   bytes: number;
 }
 
-/** `read` must not keep the file, which may be closed as soon as it returns. */
-export type WithSearchFile = <Result>(
-  merchantKey: string,
-  fileKey: string,
-  read: (file: SearchFile) => Result,
-) => Promise<Result>;
+export type OpenSearchFile = (merchantKey: string, fileKey: string) => Promise<SearchFile>;
 
-/** Downloads each file on first use, and closes the least recently used. */
-export function createOpenFiles(bucket: Bucket): WithSearchFile {
+/** Downloads each file into memory on first use, and drops the least recently used. */
+export function createOpenFiles(bucket: Bucket): OpenSearchFile {
   const open = new Map<string, OpenFile>();
-  const arriving = new Map<string, Promise<void>>();
+  const arriving = new Map<string, Promise<SearchFile>>();
 
-  function close(fileKey: string): void {
-    open.get(fileKey)?.file.close();
-    open.delete(fileKey);
-  }
-
-  async function downloadAndOpen(merchantKey: string, fileKey: string): Promise<void> {
-    const { file, bytes } = await download(bucket, fileKey);
-    for (const [key, other] of open) if (other.merchantKey === merchantKey) close(key);
+  async function downloadAndOpen(merchantKey: string, fileKey: string): Promise<SearchFile> {
+    const bytes = await download(bucket, fileKey);
+    const file = searchFileOf(decode(bytes));
+    for (const [key, other] of open) if (other.merchantKey === merchantKey) open.delete(key);
     for (const oldest of open.keys()) {
       const openBytes = sum([...open.values()].map((other) => other.bytes));
-      if (open.size < MAX_OPEN_FILES && openBytes + bytes <= MAX_OPEN_BYTES) break;
-      close(oldest);
+      if (open.size < MAX_OPEN_FILES && openBytes + bytes.length <= MAX_FILE_BYTES) break;
+      open.delete(oldest);
     }
-    open.set(fileKey, { merchantKey, file, bytes });
+    open.set(fileKey, { merchantKey, file, bytes: bytes.length });
+    return file;
   }
 
-  return async (merchantKey, fileKey, read) => {
-    let entry: OpenFile | undefined;
-    while (!(entry = open.get(fileKey))) {
-      const arrival =
-        arriving.get(fileKey) ??
-        downloadAndOpen(merchantKey, fileKey).finally(() => arriving.delete(fileKey));
-      arriving.set(fileKey, arrival);
-      await arrival;
+  return async (merchantKey, fileKey) => {
+    const entry = open.get(fileKey);
+    if (entry) {
+      open.delete(fileKey);
+      open.set(fileKey, entry);
+      return entry.file;
     }
-    open.delete(fileKey);
-    open.set(fileKey, entry);
-    return read(entry.file);
+    const arrival =
+      arriving.get(fileKey) ?? downloadAndOpen(merchantKey, fileKey).finally(() => arriving.delete(fileKey));
+    arriving.set(fileKey, arrival);
+    return arrival;
   };
 }
 
-async function download(bucket: Bucket, Key: string): Promise<{ file: SearchFile; bytes: number }> {
-  const folder = await mkdtemp(join(tmpdir(), 'chatshop-search-'));
-  try {
-    const path = join(folder, 'search.sqlite');
-    const { Body } = await bucket.client.send(new GetObjectCommand({ Bucket: bucket.name, Key }));
-    const written = createWriteStream(path);
-    await pipeline(Body as Readable, createGunzip({ chunkSize: 2 ** 18 }), written);
-    return { file: await openSearchFile(path), bytes: written.bytesWritten };
-  } finally {
-    // An open file stays readable without its name, and its space is freed however the process ends.
-    await rm(folder, { recursive: true, force: true });
-  }
+async function download({ client, name }: Bucket, Key: string): Promise<Buffer> {
+  const { Body, ContentLength = 0 } = await client.send(new GetObjectCommand({ Bucket: name, Key }));
+  if (Key.endsWith('.sqlite.gz'))
+    return (await import('./sqlite-format')).upgradeSqliteFile(Body as Readable);
+  // Joining the chunks at the end would need twice the memory.
+  const bytes = Buffer.alloc(ContentLength);
+  let length = 0;
+  for await (const chunk of Body as AsyncIterable<Buffer>) length += chunk.copy(bytes, length);
+  return bytes;
 }

@@ -1,17 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { createGzip } from 'node:zlib';
 import type { CatalogProduct } from '../../catalog/product';
-import { FORMAT_VERSION } from '../../catalog/search/format';
+import { encode, FORMAT_VERSION, MAX_FILE_BYTES } from '../../catalog/search/format';
 import { labelKey } from '../../catalog/search/text';
 import type { CatalogSummary } from '../../catalog/store';
 import type { Bucket } from '../../platform/bucket';
+import { sum } from '../../platform/collections';
 import { uploadFile } from '../../platform/objects';
 import { buildSearchFile } from './build';
+import { tooMuchText } from './inverted-index';
 
 const MAX_CATEGORIES = 50;
 const MAX_IMAGE_ORIGINS = 20;
@@ -26,7 +25,7 @@ export async function publishSearchFile(
   products: AsyncIterable<CatalogProduct>,
 ): Promise<Omit<CatalogSummary, 'lastSyncedAt'>> {
   // The version in the key shows which files a later release must rebuild, without opening them.
-  const searchFileKey = `search/${merchantKey}/v${FORMAT_VERSION}-${randomUUID()}.sqlite.gz`;
+  const searchFileKey = `search/${merchantKey}/v${FORMAT_VERSION}-${randomUUID()}.bin`;
   const categories: Tally = new Map();
   const imageOrigins: Tally = new Map();
   let productCount = 0;
@@ -40,11 +39,13 @@ export async function publishSearchFile(
     }
   }
 
+  const pieces = encode(await buildSearchFile(counted()));
+  if (sum(pieces.map(({ length }) => length)) > MAX_FILE_BYTES) throw tooMuchText();
   const folder = await mkdtemp(join(tmpdir(), 'chatshop-search-'));
   try {
-    const path = await buildSearchFile(folder, counted());
-    await pipeline(createReadStream(path), createGzip(), createWriteStream(`${path}.gz`));
-    await uploadFile(bucket, searchFileKey, `${path}.gz`);
+    const path = join(folder, 'search.bin');
+    await writeFile(path, pieces);
+    await uploadFile(bucket, searchFileKey, path);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -1,3 +1,4 @@
+import type { Tables } from '../../catalog/search/format';
 import { isSpellable, termOf } from '../../catalog/search/text';
 
 /** Later words are still indexed, but no typo is repaired to them. */
@@ -7,8 +8,7 @@ export interface Vocabulary {
   /** Counts the word, and stems it only the first time. */
   termOf(word: string): string;
   words(): string[];
-  /** Rows for the `spellings` table: words of one length and initial, each followed by its count. */
-  spellings(): [number, string, string][];
+  spellings(): Tables['spellings'];
 }
 
 export function createVocabulary(): Vocabulary {
