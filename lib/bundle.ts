@@ -1,6 +1,6 @@
 import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
-import { basename, join, posix, resolve } from 'node:path';
-import { build, type BuildOptions, type Metafile } from 'esbuild';
+import { basename, join, posix, relative, resolve } from 'node:path';
+import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
 import { type FunctionName, FUNCTIONS } from '../functions/platform/topology';
 import { buildWidget } from '../widget/build';
 import { type Bundles, bundlesIn, WIDGET_FILE } from './bundle-layout';
@@ -70,9 +70,41 @@ export async function bundleEntries(
   return metafile;
 }
 
+/** Ours and the AWS SDK's, which are ES modules with no default export. */
+const isWrappable = (path: string): boolean =>
+  path.startsWith(join(ROOT, 'functions')) || /node_modules.@(?:aws-sdk|smithy)\b/.test(path);
+
+/**
+ * esbuild makes a file for each set of lazy parts that share code, and a cold start would open dozens. Once every
+ * lazy part imports the entry, which has loaded by then, all that the entry needs goes into one.
+ */
+function oneStartupFile(entry: string): Plugin {
+  return {
+    name: 'one-startup-file',
+    setup(build) {
+      build.onResolve({ filter: /./ }, async ({ path, kind, resolveDir }) => {
+        if (kind !== 'dynamic-import') return undefined;
+        const target = await build.resolve(path, { kind: 'import-statement', resolveDir });
+        return isWrappable(target.path)
+          ? { namespace: 'lazy', path: relative(ROOT, target.path) }
+          : undefined;
+      });
+      build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+        contents: `import ${JSON.stringify(`./${entry}`)}; export * from ${JSON.stringify(resolve(ROOT, path))};`,
+        resolveDir: ROOT,
+      }));
+    },
+  };
+}
+
+/** `entry` is relative to the project's root, and exports `handler`. */
+export function bundleHandler(entry: string, folder: string): Promise<Metafile> {
+  return bundleEntries({ index: entry }, folder, { plugins: [oneStartupFile(entry)] });
+}
+
 /** Replaces `folder` with all that one function needs to run. */
 export async function bundleFunction(name: FunctionName, folder: string): Promise<Metafile> {
-  const metafile = await bundleEntries({ index: `functions/handlers/${name}.ts` }, folder);
+  const metafile = await bundleHandler(`functions/handlers/${name}.ts`, folder);
   if (FUNCTIONS[name].settings.includes('WIDGET_FILE')) {
     await writeFile(join(folder, WIDGET_FILE), await buildWidget());
   }

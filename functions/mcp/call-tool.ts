@@ -2,12 +2,17 @@ import { randomUUID } from 'node:crypto';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { toShopError } from '../platform/error-boundary';
 import type { ShopError } from '../platform/errors';
+import { onFirstUse } from '../platform/first-use';
 import { isWidgetCall } from './arguments';
 import { openaiKeys, type Tool, type ToolContext } from './tool';
-import { TOOLS } from './tools';
 
-export function findTool(name: unknown): Tool | undefined {
-  return Object.values<Tool>(TOOLS).find((tool) => tool.name === name);
+const searchTool = onFirstUse(() => import('./tools/list-products'));
+const allTools = onFirstUse(() => import('./tools'));
+
+export async function findTool(name: unknown): Promise<Tool | undefined> {
+  // A buyer's first call is nearly always a search, which should not wait for the checkout's code.
+  if (name === 'listProducts') return (await searchTool()).listProducts;
+  return Object.values<Tool>((await allTools()).TOOLS).find((tool) => tool.name === name);
 }
 
 /** ChatGPT hands a widget only the text of an `isError` result, so the widget's own calls go without it. */

@@ -22,15 +22,15 @@ async function unboundReply(request: HttpRequest, sent: Message, error: ShopErro
     return reply({ error: { code: RPC_ERRORS.server, message, data: { errorCode: error.code } } });
   }
   const { failureResult, findTool } = await import('./call-tool');
-  const result = failureResult(findTool(params?.name), params?.arguments, error);
+  const result = failureResult(await findTool(params?.name), params?.arguments, error);
   return reply({ result: is2026Request(request, sent) ? { ...result, resultType: 'complete' } : result });
 }
 
 /** A buyer who has paid must still be able to ask about the payment. */
 async function worksWhileSuspended({ method, params }: Message): Promise<boolean> {
-  return (
-    method === 'tools/call' && (await import('./call-tool')).findTool(params?.name)?.whileSuspended === true
-  );
+  if (method !== 'tools/call') return false;
+  const { findTool } = await import('./call-tool');
+  return (await findTool(params?.name))?.whileSuspended === true;
 }
 
 /** Stateless Streamable HTTP: one JSON message in, one out. */

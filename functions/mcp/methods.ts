@@ -66,7 +66,7 @@ export function methodsOf(context: ServerContext, toolArguments: unknown): Metho
 
     async callTool({ params }) {
       const { callTool, findTool } = await tools().catch(masked);
-      const tool = findTool(params.name);
+      const tool = await findTool(params.name).catch(masked);
       if (!tool) throw new RpcError(RPC_ERRORS.invalidParams, 'This shop has no such tool.');
       const session = textOf(params._meta?.['openai/session']);
       const caller = callerOf(context, params._meta?.['openai/subject']);

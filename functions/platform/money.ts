@@ -30,12 +30,20 @@ export function minorToDecimal(minor: number, digits: number): string {
 
 const formats = new Map<string, Intl.NumberFormat>();
 
+/** By hand, since starting Intl takes a tenth of a buyer's first search. */
+function formatRupees(paise: number): string {
+  const decimal = minorToDecimal(paise, 2).replace('.00', '');
+  return `₹${decimal.replace(/\d(?=(?:\d\d)*\d{3}(?!\d))/g, '$&,')}`;
+}
+
 /** For people: ₹1,23,456 or ₹74.95. */
 export function formatMoney(minor: number, currency: string): string {
+  const isRupees = currency.toUpperCase() === 'INR';
+  if (isRupees && minor >= 0) return formatRupees(minor);
   const digits = minorDigits(currency);
   const format =
     formats.get(currency) ??
-    new Intl.NumberFormat(currency.toUpperCase() === 'INR' ? 'en-IN' : 'en', {
+    new Intl.NumberFormat(isRupees ? 'en-IN' : 'en', {
       style: 'currency',
       currency,
       minimumFractionDigits: digits,
