@@ -1,7 +1,4 @@
-import { allMerchants } from '../functions/merchants/store';
-import { collect } from '../functions/platform/collections';
 import type { Runtime } from '../functions/platform/runtime';
-import { openTable } from '../functions/platform/table';
 import type { Ses } from './aws/ses';
 import { servePicture } from './demo/pictures/serve';
 import { serveDemoPage } from './demo-page/serve';
@@ -29,13 +26,14 @@ async function serveLocal(request: Request, { endpoint, ses, operator }: Parts):
     case 'GET /local/events':
       return merchantKey ? Response.json(endpoint.events(merchantKey)) : keyMissing();
     case 'GET /local/emails':
-      return merchantKey ? Response.json(ses.emails(merchantKey)) : keyMissing();
+      return merchantKey
+        ? Response.json(ses.emails(merchantKey).slice(-Number(searchParams.get('last'))))
+        : keyMissing();
     case `POST ${WEBHOOK_PATH}`:
       return merchantKey ? endpoint.receive(request, merchantKey) : keyMissing();
     default:
       return (
-        (await serveDemoPage(request, () => collect(allMerchants(openTable(operator, 'merchants'))))) ??
-        Response.json({ message: 'Not Found' }, { status: 404 })
+        (await serveDemoPage(request, operator)) ?? Response.json({ message: 'Not Found' }, { status: 404 })
       );
   }
 }

@@ -30,7 +30,7 @@ export function turnAfterMessage(says: string, entries: Entry[]): Turn {
   return items ? { says, tool: 'quoteCart', args: { items, buyerRef } } : { ...BROWSE, says };
 }
 
-/** The two order shortcuts appear once the model has seen an invoice number. */
+/** The order shortcuts appear once the model has seen an invoice number. */
 export function shortcuts(entries: Entry[]): { label: string; turn: Turn }[] {
   const { invoiceNumber } = knownFacts(entries);
   const aboutOrder = (says: string, tool: ToolName): Turn => ({ says, tool, args: { invoiceNumber } });
@@ -46,6 +46,7 @@ export function shortcuts(entries: Entry[]): { label: string; turn: Turn }[] {
       : [
           { label: 'Check payment', turn: aboutOrder('I have paid.', 'getPaymentLinkStatus') },
           { label: 'Verify payment', turn: aboutOrder('Is my order confirmed?', 'verifyPayment') },
+          { label: 'Where is my order?', turn: aboutOrder('Where is my order?', 'getOrder') },
         ]),
   ];
 }
@@ -72,6 +73,11 @@ export function replyTo({ tool }: Turn, { isError, content, structuredContent }:
       return 'Here is your total. Pay when you are ready.';
     case 'verifyPayment':
       return VERDICTS[(structuredContent as ToolData<typeof tool>).status];
+    case 'getOrder': {
+      const { status, shipments } = structuredContent as ToolData<typeof tool>;
+      const carrier = status === 'paid' && shipments.at(-1)?.carrier;
+      return carrier ? `It has been shipped by ${carrier}.` : `Your order is ${status}.`;
+    }
     default:
       return `Your order is ${(structuredContent as ToolData<'getPaymentLinkStatus'>).status}.`;
   }

@@ -1,13 +1,16 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import type { ShopChoice } from '../addresses';
 import { Composer } from './composer';
 import { useConversation } from './conversation';
+import { EmailPane } from './email-pane';
 import { MerchantPane } from './merchant-pane';
 import { ModelPane } from './model-pane';
 import { type Theme, WidgetFrame } from './widget-frame';
 
 /** One shop from three sides: the buyer's, the model's and the merchant's. */
-export function Chat({ merchantKey, theme }: { merchantKey: string; theme: Theme }): JSX.Element {
+export function Chat({ shop, theme }: { shop: ShopChoice; theme: Theme }): JSX.Element {
+  const { merchantKey } = shop;
   const { connection, entries, exchange, shown, take, tellModel } = useConversation(merchantKey);
   const [isFullscreen, setFullscreen] = useState(false);
 
@@ -31,7 +34,8 @@ export function Chat({ merchantKey, theme }: { merchantKey: string; theme: Theme
       </section>
       <div class="side">
         <ModelPane connection={connection} entries={entries} />
-        <MerchantPane merchantKey={merchantKey} />
+        <MerchantPane shop={shop} />
+        <EmailPane merchantKey={merchantKey} />
       </div>
     </main>
   );

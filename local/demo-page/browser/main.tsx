@@ -18,6 +18,8 @@ function DemoPage({ shops }: { shops: ShopChoice[] }): JSX.Element {
   );
   useLayoutEffect(() => void (document.documentElement.style.colorScheme = theme), [theme]);
 
+  const chosen = shops.find((shop) => shop.merchantKey === merchantKey);
+
   function choose(key: string): void {
     history.replaceState(null, '', `?${new URLSearchParams({ merchantKey: key })}`);
     setMerchantKey(key);
@@ -49,10 +51,10 @@ function DemoPage({ shops }: { shops: ShopChoice[] }): JSX.Element {
       </header>
       {merchantKey === undefined ? (
         <main>No shop is loaded yet. Reload this page once the terminal shows a connector URL.</main>
-      ) : !shops.some((shop) => shop.merchantKey === merchantKey) ? (
+      ) : !chosen ? (
         <main>There is no shop with the key “{merchantKey}”. Choose one from the list above.</main>
       ) : (
-        <Chat key={merchantKey} merchantKey={merchantKey} theme={theme} />
+        <Chat key={merchantKey} shop={chosen} theme={theme} />
       )}
     </>
   );

@@ -1,29 +1,17 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import type { EventBody } from '../../../functions/orders/event';
 import { formatMoney } from '../../../functions/platform/money';
-
-const POLL_MS = 2000;
+import type { ShopChoice } from '../addresses';
+import { usePolledList } from './polled-list';
+import { ShipForm } from './ship-form';
 
 /** `merchant check` sends an event that is about no order. */
 type Received = EventBody | { id: string; type: 'webhook.test' };
 
 /** Newest first, and each once, though delivery may repeat. */
 function useEvents(merchantKey: string): Received[] {
-  const [events, setEvents] = useState<Received[]>([]);
-  useEffect(() => {
-    async function read(): Promise<void> {
-      const reply = await fetch(`/local/events?${new URLSearchParams({ merchantKey })}`);
-      const received = (await reply.json()) as Received[];
-      setEvents([...new Map(received.map((event) => [event.id, event])).values()].reverse());
-    }
-    // While the stack is stopped, the last list stays.
-    const poll = (): void => void read().catch(() => undefined);
-    const timer = setInterval(poll, POLL_MS);
-    poll();
-    return () => clearInterval(timer);
-  }, [merchantKey]);
-  return events;
+  const received = usePolledList<Received>('/local/events', { merchantKey });
+  return [...new Map(received.map((event) => [event.id, event])).values()].reverse();
 }
 
 const joined = (parts: (string | undefined)[], separator: string): string =>
@@ -32,10 +20,24 @@ const joined = (parts: (string | undefined)[], separator: string): string =>
 function headline({ type, data }: EventBody): string {
   const money = (minor: number): string => formatMoney(minor, data.currency);
   if (type === 'order.refunded') return `${money(data.refundedAmount)} of ${money(data.amount)}`;
+  if (type === 'order.shipped') return data.shipments[(data.shipment ?? 1) - 1]?.carrier ?? '';
   return joined([money(data.capturedAmount ?? data.amount), data.reason], ' · ');
 }
 
-function OrderEvent({ event }: { event: Received }): JSX.Element {
+/** The latest event about each order that has something left to ship. */
+function toShip(events: Received[]): Received[] {
+  const aboutOrders = events.filter((event) => event.type !== 'webhook.test');
+  return aboutOrders.filter(
+    ({ data }) =>
+      data.status === 'paid' &&
+      !['shipped', 'delivered'].includes(data.fulfillmentStatus) &&
+      !aboutOrders.some(
+        (other) => other.data.invoiceNumber === data.invoiceNumber && other.data.sequence > data.sequence,
+      ),
+  );
+}
+
+function OrderEvent({ event, canShip }: { event: Received; canShip: boolean }): JSX.Element {
   if (event.type === 'webhook.test') {
     return (
       <li>
@@ -45,7 +47,7 @@ function OrderEvent({ event }: { event: Received }): JSX.Element {
       </li>
     );
   }
-  const { invoiceNumber, lines, buyer } = event.data;
+  const { merchantKey, invoiceNumber, lines, buyer } = event.data;
   const { line1, line2, city, state, postalCode } = buyer?.address ?? {};
   return (
     <li>
@@ -62,6 +64,7 @@ function OrderEvent({ event }: { event: Received }): JSX.Element {
           {joined([line1, line2, city, state, postalCode], ', ')}
         </p>
       )}
+      {canShip && <ShipForm merchantKey={merchantKey} invoiceNumber={invoiceNumber} />}
       <details>
         <summary>Webhook body</summary>
         <pre>{JSON.stringify(event, null, 2)}</pre>
@@ -70,8 +73,9 @@ function OrderEvent({ event }: { event: Received }): JSX.Element {
   );
 }
 
-export function MerchantPane({ merchantKey }: { merchantKey: string }): JSX.Element {
+export function MerchantPane({ shop: { merchantKey, consoleUser } }: { shop: ShopChoice }): JSX.Element {
   const events = useEvents(merchantKey);
+  const shippable = toShip(events);
   return (
     <section class="pane merchant" aria-labelledby="merchant-title">
       <h2 id="merchant-title">What the merchant receives</h2>
@@ -80,10 +84,18 @@ export function MerchantPane({ merchantKey }: { merchantKey: string }): JSX.Elem
           ? 'Sent to the merchant’s own server by signed webhook, and never to the model.'
           : 'No orders yet. Once you pay, yours arrives here with the delivery details.'}
       </p>
+      {consoleUser && (
+        <p class="hint">
+          <a href={`/console?${new URLSearchParams({ merchantKey })}`} target="_blank">
+            Open the console
+          </a>{' '}
+          and sign in as {consoleUser}.
+        </p>
+      )}
       {events.length > 0 && (
         <ol tabIndex={0} aria-label="Order events, newest first">
           {events.map((event) => (
-            <OrderEvent key={event.id} event={event} />
+            <OrderEvent key={event.id} event={event} canShip={shippable.includes(event)} />
           ))}
         </ol>
       )}
