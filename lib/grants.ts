@@ -99,10 +99,9 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
   console: [
     ...ORDER_CHECKS,
     ...SEND_MAIL,
-    { table: 'orders', index: ORDERS_BY_MERCHANT_INDEX, actions: ['Query'] },
-    { table: 'orders', index: ORDERS_BY_PAYMENT_INDEX, actions: ['Query'] },
+    ...READ_ORDER_LISTS,
     UPDATE_CODE_USES,
-    { table: 'buyers', actions: ['GetItem'] },
+    { table: 'buyers', actions: ['GetItem', 'BatchGetItem'] },
     { table: 'invoices', actions: ['GetItem', 'Query'] },
     { key: 'invoices', actions: ['Decrypt'] },
     { table: 'products', actions: ['GetItem', 'BatchGetItem', 'Query'] },

@@ -15,7 +15,7 @@ import {
 import { normalizeCode, parseTerms, termsSchema } from '../discounts/terms';
 import { isoTime } from '../platform/clock';
 import { collect } from '../platform/collections';
-import { InputError, NotFoundError } from '../platform/errors';
+import { ConflictError, InputError, NotFoundError } from '../platform/errors';
 import { isInUse } from '../platform/pool';
 import { openTable } from '../platform/table';
 import { audit } from './audit';
@@ -81,10 +81,16 @@ export async function listDiscounts(context: AdminContext): Promise<DiscountSumm
   return discounts.map((discount) => summarise(context, discount));
 }
 
-/** Links that were made with the code can still be paid. Safe to repeat. */
-export async function endDiscount(context: AdminContext, code: string): Promise<DiscountSummary> {
+/** Links that were made with the code can still be paid. Safe to repeat. With `createdAt`, only those terms end. */
+export async function endDiscount(
+  context: AdminContext,
+  code: string,
+  createdAt?: string,
+): Promise<DiscountSummary> {
   const discount = await requireDiscount(context, code);
   if (discount.endedAt !== undefined) return summarise(context, discount);
+  if (createdAt !== undefined && createdAt !== isoTime(discount.createdAt))
+    throw new ConflictError(`Somebody has made ${discount.terms.code} anew meanwhile, so it was not ended.`);
   await audit(context, 'discount.end', discount.terms.code);
   await markEnded(context, discount);
   return summarise(context, await requireDiscount(context, code));

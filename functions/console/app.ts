@@ -2,6 +2,8 @@ import { Hono } from 'hono';
 import { ConflictError, InputError, NotFoundError, ShopError } from '../platform/errors';
 import { isSameSecret, sha256 } from '../platform/hash';
 import { PRIVATE_HEADERS } from '../platform/html-page';
+import { isCrossSite } from '../platform/http';
+import { explain } from './explain';
 import { messagePage, renderPage } from './render';
 import { type ConsoleRequest, field, mayUse, type Page, type Route } from './route';
 import { ROUTES } from './routes';
@@ -13,18 +15,11 @@ const isExpected = (error: unknown): error is Error =>
 
 function failurePage(c: ConsoleContext, error: unknown): Page {
   if (error instanceof NotFoundError) return messagePage(404, 'Not found', error.message);
-  if (isExpected(error)) return messagePage(400, 'That did not work', error.message);
+  if (isExpected(error)) return messagePage(400, 'That did not work', explain(error));
   const reference = crypto.randomUUID().slice(0, 8);
   c.env.deployment.log.error('Request failed', error, { route: c.req.routePath, reference });
   const text = `Something went wrong on our side. If you were changing something, check whether it was saved before you try again. Reference: ${reference}.`;
   return messagePage(500, 'That did not work', text);
-}
-
-/** Browsers say where a request comes from. Any other client is held to the `csrf` field alone. */
-function isCrossSite({ req }: ConsoleContext): boolean {
-  const origin = req.header('origin');
-  const isForeign = origin !== undefined && origin.replace(/^https?:\/\//, '') !== req.header('host');
-  return isForeign || !['same-origin', 'none'].includes(req.header('sec-fetch-site') ?? 'none');
 }
 
 async function run(c: ConsoleContext, route: Route, request: ConsoleRequest): Promise<Response> {
@@ -41,7 +36,7 @@ async function run(c: ConsoleContext, route: Route, request: ConsoleRequest): Pr
   } catch (error) {
     if (!route.formPage || !isExpected(error)) throw error;
     const status = error instanceof ConflictError ? 409 : 400;
-    return renderPage({ ...(await route.formPage(request)), status }, request, { error: error.message });
+    return renderPage({ ...(await route.formPage(request)), status }, request, { error: explain(error) });
   }
 }
 
@@ -65,7 +60,7 @@ async function serve(c: ConsoleContext, route: Route): Promise<Response> {
 export function createConsole(): Hono<{ Bindings: ConsoleBindings }> {
   const app = new Hono<{ Bindings: ConsoleBindings }>({ strict: false });
   app.use(async (c, next) => {
-    if (c.req.method === 'POST' && isCrossSite(c))
+    if (c.req.method === 'POST' && isCrossSite(c.req.header()))
       return renderPage(messagePage(403, 'Nothing was changed', 'That form was sent from another site.'));
     // From here on, hono adds these and any cookies to whichever reply is returned.
     for (const [name, value] of Object.entries(PRIVATE_HEADERS)) c.res.headers.set(name, value);

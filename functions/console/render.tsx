@@ -8,7 +8,7 @@ import { STYLE } from './style';
 /** With no `request`, nobody is signed in and the page has no navigation. */
 export function renderPage(page: Page, request?: ConsoleRequest, messages: Messages = {}): Response {
   const { title, style = '', script = '', allow, status = 200 } = page;
-  const refused = messages.error === undefined ? undefined : request;
+  const refused = request && messages.error !== undefined ? { ...request, status } : undefined;
   const { headers, body } = htmlResponse(status, {
     title: request ? `${title} · ${request.admin.merchant.name}` : title,
     style: STYLE + style,

@@ -50,11 +50,22 @@ export interface Route {
   formPage?: Screen<Page>;
 }
 
+const routeFor =
+  (method: Route['method']) =>
+  (path: string, role: Role, handle: Screen, formPage?: Screen<Page>): Route => ({
+    method,
+    path,
+    role,
+    handle,
+    formPage,
+  });
+export const [get, post] = [routeFor('GET'), routeFor('POST')];
+
 export const mayUse = ({ role }: ConsoleUser, needed: Role): boolean =>
   role === 'owner' || needed === 'staff';
 
-/** A posted field, trimmed. Undefined if it is blank. */
-export function field(form: FormData, name: string): string | undefined {
+/** A field of a form or a query, trimmed. Undefined if it is blank. */
+export function field(form: FormData | URLSearchParams, name: string): string | undefined {
   const value = form.get(name);
   return (typeof value === 'string' && value.replaceAll('\r\n', '\n').trim()) || undefined;
 }

@@ -35,18 +35,27 @@ main { width: 100%; max-width: 62rem; margin: 0 auto; padding: 1rem .75rem 5.5re
 .back::before { content: '‹ ' / ''; }
 .heading, .actions, .card > header { display: flex; flex-wrap: wrap; align-items: center; gap: .5rem; }
 .card > header { justify-content: space-between; }
-.heading .actions { width: 100%; }
+.heading > .actions { margin-left: auto; }
+.heading:has(.badges) > .actions { width: 100%; }
+.narrow { max-width: 38rem; }
 .columns { display: grid; gap: .875rem; align-items: start; }
 
 .card { padding: 1rem; border-radius: .875rem; }
 .badge { display: inline-block; padding: .125rem .5rem; border-radius: .5rem; color: var(--tone); font-size: .75rem; font-weight: 620;
   background: color-mix(in srgb, var(--tone) 12%, var(--card)); white-space: nowrap; }
+.badges { display: flex; flex-wrap: wrap; gap: .25rem; }
 .notice { display: grid; gap: .5rem; white-space: pre-line; }
 .empty { padding: 1.5rem .5rem; text-align: center; text-wrap: balance; }
 .empty p { color: var(--soft); }
 .stats { display: grid; grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); gap: .625rem; }
 .stat { padding: .75rem 1rem; border: 1px solid var(--line); border-radius: .875rem; background: var(--card); }
 .stat b { font-size: 1.375rem; letter-spacing: -.015em; }
+.sales > :last-child { grid-column: 1 / -1; }
+.amount { font-size: 2.25rem; font-weight: 620; letter-spacing: -.02em; line-height: 1.1; }
+.copyable { display: flex; align-items: center; justify-content: space-between; gap: .75rem; padding: .5rem .5rem .5rem .75rem;
+  border-radius: .625rem; background: var(--page); }
+.copyable button { flex: none; }
+.contacts { display: grid; justify-items: start; gap: .375rem; }
 .tabs { display: flex; flex-wrap: wrap; gap: .25rem; }
 .tabs a { padding: .4375rem .625rem; border-radius: .5rem; color: var(--soft); font-size: .875rem; font-weight: 550; text-decoration: none; }
 .tabs [aria-current] { background: var(--line); color: var(--text); }
@@ -58,6 +67,12 @@ main { width: 100%; max-width: 62rem; margin: 0 auto; padding: 1rem .75rem 5.5re
 .row { display: flex; align-items: center; justify-content: space-between; gap: .75rem; padding: .75rem 1rem; color: inherit;
   text-decoration: none; outline-offset: -2px; }
 a.row:hover { background: color-mix(in srgb, var(--text) 4%, transparent); }
+.row.wrap { flex-wrap: wrap; align-items: start; gap: .25rem .75rem; }
+.onward::after { content: '›' / ''; color: var(--soft); font-size: 1.25rem; }
+.order { display: grid; grid-template-columns: 1fr auto; gap: .125rem .75rem; }
+.order .badges { justify-content: end; max-width: 40vw; }
+.order small { overflow-wrap: normal; }
+.clipped { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .end { flex: none; text-align: end; font-variant-numeric: tabular-nums; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: .375rem 0; font-weight: 400; text-align: start; vertical-align: top; }
@@ -81,6 +96,15 @@ legend { margin-bottom: .5rem; }
 .field :is(input, select, textarea) { min-height: 2.625rem; font-size: 1rem; }
 .check { display: flex; gap: .625rem; }
 .check input { flex: none; width: 1.5rem; height: 1.5rem; }
+.quantities { display: grid; gap: .5rem; }
+.quantities .field { grid-template-columns: 1fr 4.5rem minmax(2.25rem, auto); align-items: center; gap: .5rem; }
+.quantities .field > span { font-size: inherit; font-weight: 400; }
+.rate { padding-top: .25rem; border-top: 1px solid var(--line); }
+.rate legend { margin: 0; padding-right: .5rem; }
+.rate .fields { grid-template-columns: 1fr 1fr; }
+.confirm form { gap: .5rem; }
+.confirm summary { color: var(--soft); }
+::file-selector-button { margin-right: .75rem; padding: .25rem .625rem; border: 0; border-radius: .375rem; background: var(--line); color: inherit; font: inherit; }
 .search { grid-template-columns: 1fr auto; align-items: end; gap: .5rem; }
 summary { padding: .25rem 0; font-size: .875rem; }
 details[open] > summary { margin-bottom: .5rem; }
@@ -92,12 +116,13 @@ details[open] > summary { margin-bottom: .5rem; }
   .sections a { flex: none; display: flex; align-items: center; gap: .625rem; padding: .5rem .75rem; border-radius: .5rem; font-size: .9375rem; }
   .sections [aria-current], .sections a:hover { background: var(--card); }
   main { padding: 1.5rem 2rem 3rem; }
-  .heading .actions { width: auto; margin-left: auto; }
+  .heading:has(.badges) > .actions { width: auto; }
+  .sales > :last-child { grid-column: auto; }
   .columns { grid-template-columns: 5fr 3fr; }
   button, .button { min-height: 2.25rem; }
 }
 @media print {
   :root { color-scheme: light; --page: #fff; --card: #fff; --text: #000; --soft: #333; --line: #bbb; }
-  .top, .sections, .back, .heading, .notice { display: none; }
+  .top, .sections, .back, .heading, .notice, nav.actions { display: none; }
   main { padding: 0; }
 }`;

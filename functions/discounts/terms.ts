@@ -40,6 +40,9 @@ export type DiscountTerms = z.output<typeof termsSchema>;
 
 export function parseTerms(input: unknown): DiscountTerms {
   const result = termsSchema.safeParse(input);
-  if (!result.success) throw new InputError(`The discount is not valid.\n${z.prettifyError(result.error)}`);
+  if (!result.success)
+    throw new InputError(`The discount is not valid.\n${z.prettifyError(result.error)}`, {
+      cause: result.error,
+    });
   return result.data;
 }

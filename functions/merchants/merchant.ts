@@ -81,10 +81,10 @@ const merchantFileSchema = z.strictObject({
       cancellationPolicy: text(1000).optional(),
       refundPolicy: text(1000).optional(),
     })
-    .refine(
-      ({ minimumOrder = 0, maximumOrder = Infinity }) => minimumOrder <= maximumOrder,
-      'minimumOrder must not exceed maximumOrder',
-    )
+    .refine(({ minimumOrder = 0, maximumOrder = Infinity }) => minimumOrder <= maximumOrder, {
+      error: 'minimumOrder must not exceed maximumOrder',
+      params: { plainly: 'The smallest order cannot be more than the largest' },
+    })
     .default({}),
   fulfillment: fulfillmentSchema.prefault({}),
   tax: z

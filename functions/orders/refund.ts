@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { requestRefund } from '../payu/refunds';
 import { HOUR } from '../platform/clock';
 import { sum } from '../platform/collections';
-import { InputError } from '../platform/errors';
+import { ConflictError, InputError } from '../platform/errors';
 import { sha256 } from '../platform/hash';
 import { formatMoney } from '../platform/money';
 import { refundOfLine } from '../pricing/line-amounts';
@@ -38,6 +38,8 @@ export interface RefundPlan {
   refund: Refund & { token: string };
   /** This very refund was asked for before, and PayU makes it only once. */
   isRepeat: boolean;
+  /** If given, the refund is made only while the order has this many. */
+  refundsSeen?: number;
 }
 
 function captureToRefund(order: Order, payuId: string | undefined): Attempt {
@@ -134,8 +136,20 @@ export function planRefund(order: Order, request: RefundRequest): RefundPlan {
   };
 }
 
-function withRefundRequested(order: Order, refund: Refund, now: number): Order | undefined {
+export function checkRefundCount({ refunds }: Order, seen = refunds.length): void {
+  if (refunds.length !== seen)
+    throw new ConflictError(
+      'Another refund was asked for meanwhile, so this one was not made. Look at the order again.',
+    );
+}
+
+function withRefundRequested(
+  order: Order,
+  { refund, refundsSeen }: RefundPlan,
+  now: number,
+): Order | undefined {
   if (order.refunds.some(({ token }) => token === refund.token)) return undefined;
+  checkRefundCount(order, refundsSeen);
   if (refund.lines?.some(({ index, alreadyRefunded }) => refundedUnits(order, index) !== alreadyRefunded))
     throw new InputError(
       'Another refund of these lines was made meanwhile, so this one was not. Look at the order again.',
@@ -144,11 +158,12 @@ function withRefundRequested(order: Order, refund: Refund, now: number): Order |
 }
 
 /** Records the refund, asks PayU for it, and returns the order as PayU then reports it. */
-export async function carryOutRefund(deps: OrderDeps, seen: Order, { refund }: RefundPlan): Promise<Order> {
+export async function carryOutRefund(deps: OrderDeps, seen: Order, plan: RefundPlan): Promise<Order> {
+  const { refund } = plan;
   if (refund.state !== 'requested') return seen;
   const isThisRefund = ({ token }: Refund): boolean => token === refund.token;
   const { order } = await changeOrder(deps.orders, seen, (current) =>
-    withRefundRequested(current, refund, deps.clock.now()),
+    withRefundRequested(current, plan, deps.clock.now()),
   );
 
   const { refusal } = await requestRefund(payuSession(deps, order), {

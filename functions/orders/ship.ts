@@ -72,8 +72,12 @@ function linesToShip(order: Order, { lines }: ShipmentRequest): Shipment['lines'
   return lines ? chooseLines(order, lines, left, 'ship') : left;
 }
 
+/** Counts the order's shipments and corrections. */
+export const shippingChanges = ({ events }: Order): number =>
+  events.filter(({ type }) => type === 'order.shipped').length;
+
 function withAnnounced(order: Order, index: number, shipment: Shipment, now: number): Order {
-  if (order.events.filter(({ type }) => type === 'order.shipped').length >= MAX_SHIPPING_EVENTS)
+  if (shippingChanges(order) >= MAX_SHIPPING_EVENTS)
     throw new InputError(`An order can have at most ${MAX_SHIPPING_EVENTS} shipments and corrections.`);
   const shipments = (order.shipments ?? []).toSpliced(index, 1, shipment);
   return move({ ...order, shipments }, 'shipped', now, undefined, index + 1);

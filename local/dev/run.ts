@@ -1,7 +1,9 @@
+import type { SendEmailRequest } from '@aws-sdk/client-sesv2';
 import { notifyUrl } from '../../functions/merchants/urls';
 import { PAYU_ENDPOINTS } from '../../functions/payu/endpoints';
 import { setting } from '../../functions/platform/runtime';
 import { ignoreAwsEnvironment } from '../aws/environment';
+import type { AwsCall } from '../aws/server';
 import { parsePort } from '../port';
 import { type Stack, startStack } from '../stack';
 import { type DevOptions, sandboxAccountFrom, shopsFor, tunnelFor } from './options';
@@ -15,6 +17,7 @@ function describeShop(
   isPayuCalling: boolean,
 ): string[] {
   const { merchantKey, status } = merchant;
+  const user = merchant.console?.users[0];
   const skipped = report?.counts.skipped ?? 0;
   const facts = [
     `${productCount} ${productCount === 1 ? 'product' : 'products'}`,
@@ -27,6 +30,11 @@ function describeShop(
   return [
     `${merchantKey}: ${facts.join(', ')}`,
     `Connector URL: ${publicUrl}/mcp?merchantKey=${merchantKey}`,
+    ...(user
+      ? [
+          `Console: ${publicUrl}/console?merchantKey=${merchantKey} (sign in as ${user.email}; the code is printed here)`,
+        ]
+      : []),
     ...(isPayuCalling ? [`Webhook URL for PayU's dashboard: ${notifyUrl(merchant, publicUrl)}`] : []),
     '',
   ];
@@ -45,6 +53,15 @@ function banner(stack: Stack, shops: LoadedShop[], { sandbox, data }: DevOptions
     sandbox ? "Payments go to PayU's sandbox." : 'Payments go to a PayU simulator; no money moves.',
     `${data === undefined ? 'Nothing is kept' : `Data is kept in ${data}`} when you stop with Ctrl+C.`,
   ].join('\n');
+}
+
+/** No email leaves this machine, so this is where its user reads the code. */
+function printSignInCode({ service, parameters }: AwsCall): void {
+  if (service !== 'ses') return;
+  const { Destination, Content } = parameters as Partial<SendEmailRequest>;
+  const { Subject, Body } = Content?.Simple ?? {};
+  const code = Subject?.Data?.startsWith('Your sign-in code') && Body?.Text?.Data?.match(/^\d{8}$/m);
+  if (code) console.log(`Sign-in code for ${Destination?.ToAddresses?.join()}: ${code[0]}`);
 }
 
 /** Runs until a signal asks it to stop. */
@@ -68,6 +85,7 @@ export async function runDev(options: DevOptions): Promise<void> {
       if (options.verbose || !line.startsWith('{"level":"INFO"')) console.error(`${source} ${line}`);
     },
   });
+  stack.aws.observe(printSignInCode);
   try {
     console.log('Loading catalogs...');
     const open = await Promise.race([loadShops(stack, shops, sandbox), stopAsked]);

@@ -1,8 +1,12 @@
+import type { Merchant } from '../../merchants/merchant';
+import { ATTENTION } from '../../orders/attention';
+import { FULFILLMENT_WORDS } from '../../orders/shipments';
 import { mapValues } from '../../platform/collections';
 import type { BillLine } from '../../pricing/bill';
 import { paidByLine } from '../../pricing/line-amounts';
 import { toCsv } from '../reports/table';
 import type { ExportedOrder } from './export';
+import { shopTime } from './select';
 
 type Cell = string | number | null | undefined;
 
@@ -75,4 +79,63 @@ export function ordersToCsv(orders: ExportedOrder[]): string {
     rowLinesOf(order).map((line) => mapValues(CSV_COLUMNS, (cell) => cell(order, line))),
   );
   return toCsv(rows, Object.keys(CSV_COLUMNS));
+}
+
+/** The columns that a person wants, by their headings. */
+const SPREADSHEET_COLUMNS = {
+  Order: 'invoiceNumber',
+  'Paid at': 'paidAt',
+  Payment: 'status',
+  Shipping: 'fulfillmentStatus',
+  Attention: 'attention',
+  Item: 'name',
+  Variant: 'variantName',
+  SKU: 'sku',
+  Quantity: 'quantity',
+  Price: 'unitPriceMinor',
+  'Item discount': 'lineDiscountMinor',
+  'Item tax': 'lineTaxMinor',
+  'Paid for item': 'linePaidMinor',
+  'Delivery fee': 'orderShippingMinor',
+  'Order total': 'orderTotalMinor',
+  Refunded: 'orderRefundedMinor',
+  'Refund on its way': 'orderPendingRefundMinor',
+  Currency: 'currency',
+  'Discount code': 'discountCode',
+  Delivery: 'fulfillment',
+  'First name': 'firstName',
+  'Last name': 'lastName',
+  Email: 'email',
+  Phone: 'phone',
+  Address: 'line1',
+  'Address 2': 'line2',
+  City: 'city',
+  State: 'state',
+  'PIN code': 'postalCode',
+  Country: 'country',
+  Business: 'businessName',
+  GSTIN: 'gstin',
+  HSN: 'hsn',
+  'Tax invoice': 'taxInvoiceNumber',
+  'PayU ID': 'payuId',
+};
+
+/** The same rows for a person: words in place of codes, whole currency units, and the shop's clock. */
+export function ordersToSpreadsheet(merchant: Merchant, orders: ExportedOrder[]): string {
+  const rows = orders.flatMap((order) =>
+    rowLinesOf(order).map((line) => ({
+      ...mapValues(SPREADSHEET_COLUMNS, (name) => {
+        const cell = CSV_COLUMNS[name]?.(order, line);
+        return name.endsWith('Minor') && typeof cell === 'number'
+          ? { minor: cell, currency: order.currency }
+          : cell;
+      }),
+      'Paid at': order.paidAt && shopTime(merchant, Date.parse(order.paidAt)),
+      Payment: order.livemode ? order.status : `${order.status} (test)`,
+      Shipping: FULFILLMENT_WORDS[order.fulfillmentStatus],
+      Attention: order.events.flatMap(({ reason }) => (reason ? ATTENTION[reason].title : [])).join(', '),
+      Delivery: order.fulfillment.label,
+    })),
+  );
+  return toCsv(rows, Object.keys(SPREADSHEET_COLUMNS));
 }

@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import { recordChange } from '../../orders/deps';
 import type { Order } from '../../orders/order';
-import { findShipment, shipmentRequestSchema, withShipment } from '../../orders/ship';
+import { findShipment, shipmentRequestSchema, shippingChanges, withShipment } from '../../orders/ship';
 import {
   FULFILLMENT_STATUSES,
   fulfillmentStatus,
   shipmentData,
   shipmentDataSchema,
 } from '../../orders/shipments';
-import { InputError } from '../../platform/errors';
+import { ConflictError, InputError } from '../../platform/errors';
 import { audit } from '../audit';
 import type { AdminContext } from '../context';
 import { requireOrder } from './select';
@@ -41,16 +41,30 @@ export const shipResultData = ({
   repeat,
 });
 
-/** Takes a `ShipmentRequest`, unchecked. */
-export async function shipOrder(context: AdminContext, id: string, input: unknown): Promise<ShipResult> {
+/** Takes a `ShipmentRequest`, unchecked. `changesSeen` is the order's `shippingChanges` as a person was shown it. */
+export async function shipOrder(
+  context: AdminContext,
+  id: string,
+  input: unknown,
+  changesSeen?: number,
+): Promise<ShipResult> {
   const { data: request, error } = shipmentRequestSchema.safeParse(input);
-  if (error) throw new InputError(`The shipment is not valid.\n${z.prettifyError(error)}`);
+  if (error) throw new InputError(`The shipment is not valid.\n${z.prettifyError(error)}`, { cause: error });
   const now = context.clock.now();
   let order = await requireOrder(context, id);
-  const repeat = withShipment(order, request, now) === undefined;
+  const change = (current: Order): Order | undefined => {
+    const isStale = changesSeen !== undefined && changesSeen !== shippingChanges(current);
+    // Only a repeat of what is recorded can be trusted from an old page.
+    if (isStale && (findShipment(current, request) < 0 || withShipment(current, request, now)))
+      throw new ConflictError(
+        'Somebody else has shipped this order or changed its tracking meanwhile, so nothing was saved.',
+      );
+    return withShipment(current, request, now);
+  };
+  const repeat = change(order) === undefined;
   if (!repeat) {
     await audit(context, 'order.ship', order.invoiceNumber);
-    order = await recordChange(context, order, (current) => withShipment(current, request, now));
+    order = await recordChange(context, order, change);
   }
   return { order, shipment: findShipment(order, request) + 1, repeat };
 }

@@ -1,6 +1,7 @@
 import type { TaxDocument } from '../../invoices/document';
 import { merchantDocumentRecords, openDocument } from '../../invoices/store';
 import { captures, type Order } from '../../orders/order';
+import { openLists } from '../../orders/read-lists';
 import { merchantOrders } from '../../orders/store';
 import { chunks, collect, sum } from '../../platform/collections';
 import type { AdminContext } from '../context';
@@ -73,16 +74,23 @@ function refundsOf(order: Order): Movement[] {
   });
 }
 
-/** An order of any age can be refunded, so this reads every order placed up to the period's end. */
-export async function movementsIn({ orders, merchant }: AdminContext, period: Period): Promise<Movement[]> {
+/** Reads only the orders that were paid in the period, or had a refund or an extra payment in it. */
+export async function movementsIn(context: AdminContext, period: Period): Promise<Movement[]> {
+  const { orders, merchant } = context;
   const range = dayRange(merchant, period);
-  const found: Movement[] = [];
-  for await (const order of merchantOrders(orders, merchant.merchantKey, { to: range.to })) {
-    if (order.payu.environment !== period.environment) continue;
-    const all = [...capturesOf(order), ...undatedRefundsOf(order), ...refundsOf(order)];
-    found.push(...all.filter(({ amount, at }) => amount !== 0 && range.includes(at)));
+  const lists = await openLists(context, merchant.merchantKey);
+  const sources = [
+    merchantOrders(orders, merchant.merchantKey, { ...range, by: 'paidAt' }),
+    lists('dated', range),
+  ];
+  const found = new Map<string, Movement[]>();
+  for (const source of sources) {
+    for await (const order of source) {
+      if (order.payu.environment === period.environment)
+        found.set(order.pk, [...capturesOf(order), ...undatedRefundsOf(order), ...refundsOf(order)]);
+    }
   }
-  return found;
+  return [...found.values()].flat().filter(({ amount, at }) => amount !== 0 && range.includes(at));
 }
 
 /** Oldest first. */

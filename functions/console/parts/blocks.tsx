@@ -72,3 +72,32 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): VNode {
     </nav>
   );
 }
+
+export function Pager({ first, next }: { first?: string; next?: string }): VNode | null {
+  if (!first && !next) return null;
+  return (
+    <nav class="actions" aria-label="Pages">
+      {first && (
+        <a class="button" href={first}>
+          First page
+        </a>
+      )}
+      {next && (
+        <a class="button" href={next}>
+          Next page
+        </a>
+      )}
+    </nav>
+  );
+}
+
+export function Copyable({ text }: { text: string }): VNode {
+  return (
+    <div class="copyable">
+      <code>{text}</code>
+      <button type="button" data-copy={text}>
+        Copy
+      </button>
+    </div>
+  );
+}

@@ -2,7 +2,10 @@ import { type ComponentChildren, createContext, type InputHTMLAttributes, type V
 import { useContext } from 'preact/hooks';
 
 /** `refused` is a post that is being shown again, so that nothing typed is lost. */
-export const PageForms = createContext<{ csrf?: string; refused?: { path: string; form: FormData } }>({});
+export const PageForms = createContext<{
+  csrf?: string;
+  refused?: { path: string; form: FormData; status: number };
+}>({});
 const Typed = createContext<FormData | undefined>(undefined);
 
 function useTyped(name: string, stored: string | number | undefined): string | undefined {
@@ -19,7 +22,7 @@ interface FormProps {
   children: ComponentChildren;
 }
 
-/** Posts with the session's guard. After a refusal, it is refilled if its `action` and hidden values were posted. */
+/** Posts with the session's guard. After a refusal, it is refilled if its `action` was posted. */
 export function Form({ action, hidden = {}, hasFile, children, ...rest }: FormProps): VNode {
   const { csrf, refused } = useContext(PageForms);
   const typed = refused?.path === action ? refused.form : undefined;
@@ -40,11 +43,16 @@ interface Labelled {
   value?: string | number;
 }
 
-function Label({ label, hint, children }: Pick<Labelled, 'label' | 'hint'> & { children: VNode }): VNode {
+/** After a conflict over settings, it also shows what the other person saved, where that differs. */
+function Label({ label, hint, name, value = '', children }: Labelled & { children: VNode }): VNode {
+  const { refused } = useContext(PageForms);
+  const typed = useTyped(name, value)?.replaceAll('\r\n', '\n');
+  const differs = refused?.status === 409 && refused.form.has('revision') && typed !== String(value);
   return (
     <label class="field">
       <span>{label}</span>
       {children}
+      {differs && <small class="error">Saved now: {value === '' ? 'nothing' : value}</small>}
       {hint && <small>{hint}</small>}
     </label>
   );
@@ -56,9 +64,9 @@ export function Field({
   name,
   value,
   ...input
-}: Labelled & Omit<InputHTMLAttributes, 'label'>): VNode {
+}: Labelled & Omit<InputHTMLAttributes, 'label'> & { list?: string }): VNode {
   return (
-    <Label label={label} hint={hint}>
+    <Label label={label} hint={hint} name={name} value={value}>
       <input {...(input as object)} name={name} value={useTyped(name, value)} />
     </Label>
   );
@@ -66,7 +74,7 @@ export function Field({
 
 export function TextArea({ label, hint, name, value, maxLength }: Labelled & { maxLength?: number }): VNode {
   return (
-    <Label label={label} hint={hint}>
+    <Label label={label} hint={hint} name={name} value={value}>
       <textarea name={name} rows={3} maxLength={maxLength}>
         {useTyped(name, value)}
       </textarea>
@@ -83,7 +91,7 @@ export function Select({
 }: Labelled & { options: [value: string, text: string][] }): VNode {
   const chosen = useTyped(name, value);
   return (
-    <Label label={label} hint={hint}>
+    <Label label={label} hint={hint} name={name} value={value}>
       <select name={name}>
         {options.map(([each, text]) => (
           <option value={each} selected={each === chosen}>
@@ -112,5 +120,23 @@ export function Check({
         {hint && <small>{hint}</small>}
       </span>
     </label>
+  );
+}
+
+/** A step that cannot be undone: `label` opens a warning and the real button. */
+export function Confirm({
+  label,
+  button,
+  children,
+  ...form
+}: FormProps & { label: string; button: string }): VNode {
+  return (
+    <details class="confirm">
+      <summary>{label}</summary>
+      <Form {...form}>
+        <small>{children}</small>
+        <button class="danger">{button}</button>
+      </Form>
+    </details>
   );
 }

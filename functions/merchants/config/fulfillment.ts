@@ -28,7 +28,8 @@ function checkOverlap(rates: DeliveryRate[], context: z.RefinementCtx): void {
     const shared = areas.find((area) => owners.has(area));
     if (shared) {
       const message = `Overlaps rates[${owners.get(shared)}]: both give a fee for ${shared}. Keep it in one`;
-      context.addIssue({ code: 'custom', path: [index], message });
+      const plainly = `Two rates give a fee for ${shared}. Keep it in one`;
+      context.addIssue({ code: 'custom', path: [index], message, params: { plainly } });
     }
     for (const area of areas) owners.set(area, index);
   }
@@ -55,7 +56,10 @@ const optionSchema = z
     freeAbove: minorUnits.optional().describe('The subtotal, in minor units, from which the fee is waived.'),
     deliveryDays: z
       .strictObject({ min: z.int().nonnegative(), max: z.int().nonnegative() })
-      .refine(({ min, max }) => min <= max, 'min must not exceed max')
+      .refine(({ min, max }) => min <= max, {
+        error: 'min must not exceed max',
+        params: { plainly: 'The fewest cannot be more than the most' },
+      })
       .optional(),
     postalPrefixes: postalPrefixes.describe('Leave out to serve every postal code.'),
   })
@@ -92,7 +96,8 @@ function checkEachIsChosen(options: FulfillmentOption[], context: z.RefinementCt
       ? `To charge more there, remove it and give "${better.id}" this in place of its fee: "rates": ${JSON.stringify(rates)}`
       : 'Remove it, or correct its deliveryDays';
     const message = `Nobody would choose "${option.id}", since "${better.id}" is cheaper, no slower and covers its whole area. ${remedy}`;
-    context.addIssue({ code: 'custom', path: [index], message });
+    const plainly = `Nobody would choose “${option.label}”, since “${better.label}” is cheaper, no slower and goes to the same places. To charge more in some places, give “${better.label}” a rate for them`;
+    context.addIssue({ code: 'custom', path: [index], message, params: { plainly } });
   }
 }
 
