@@ -6,14 +6,14 @@ import { createMailer } from '../mail/mailer';
 import { cachedSecrets, openSecretStore } from '../merchants/secrets';
 import type { OrderJob } from '../orders/deps';
 import { createMerchantNetworks } from '../platform/merchant-network';
-import { openQueue, type Queue } from '../platform/queue';
+import { openQueue } from '../platform/queue';
 import { type Runtime, setting } from '../platform/runtime';
 import { openTable } from '../platform/table';
 import { onLambda, type QueueHandler, queueHandler } from './lambda';
 import { orderServices } from './wiring';
 
 export function createHandler(runtime: Runtime): QueueHandler {
-  let catalogJobs: Queue<RefreshJob> | undefined;
+  const catalogJobs = openQueue<RefreshJob>(runtime, 'catalog');
   const services = {
     ...orderServices(runtime),
     ...openInvoiceStore(runtime),
@@ -25,9 +25,7 @@ export function createHandler(runtime: Runtime): QueueHandler {
     publicUrl: setting(runtime, 'PUBLIC_URL'),
     storeSecrets: cachedSecrets(openSecretStore(runtime), 'store', runtime.clock),
     refreshProducts: (merchantKey: string, productIds: string[], receivedAt: number) =>
-      (catalogJobs ??= openQueue(runtime, 'catalog')).send([
-        { kind: 'refresh', merchantKey, productIds, receivedAt },
-      ]),
+      catalogJobs.send([{ kind: 'refresh', merchantKey, productIds, receivedAt }]),
   };
   const networkOf = createMerchantNetworks(runtime);
   return queueHandler<OrderJob>(runtime, (job, invocation) =>

@@ -39,7 +39,7 @@ export async function checkStoreOrder(
   const progress = await connectToStore(deps, merchant, TIMEOUT_MS)
     .then((store) => store.read(storeOrder.id, saleKeyOf(seen)))
     .catch((error: unknown) =>
-      deps.log.warn("Could not read the store's order", { reason: explainFailure(error) }),
+      deps.log.warn("Could not read the store's order", { reason: explainFailure(error, deps.log) }),
     );
   return record((order) =>
     progress

@@ -67,7 +67,9 @@ export async function saleOf(
   const productIds = bill.lines.flatMap(({ productId, variantId }) => (variantId ? [] : productId));
   const catalog = await readProducts(products, clock, merchant.merchantKey, productIds);
   const address = buyer.address && addressOf(buyer.address, merchant);
-  const home = [address?.countryCode ?? '', ...merchant.fulfillment.countries].find(isSupportedCountry);
+  const home = [address?.countryCode ?? '', ...merchant.fulfillment.countries].find((code) =>
+    isSupportedCountry(code),
+  );
   return {
     ...saleKeyOf(order),
     isTest: order.payu.environment !== 'production',

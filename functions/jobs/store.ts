@@ -104,7 +104,7 @@ export const store: Destination = {
   async send(deps, merchant, order, event) {
     const result = await push(deps, merchant, order).catch((error: unknown): DeliveryResult => ({
       ok: false,
-      summary: explainFailure(error),
+      summary: explainFailure(error, deps.log),
       giveUp: error instanceof StoreRefusal || undefined,
     }));
     const { attempts, since = event.at } = event.deliveries.store ?? {};

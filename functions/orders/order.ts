@@ -328,7 +328,11 @@ export function receiptOf(order: Order): Receipt | undefined {
   if (order.storeOrder) return { receivedAt: order.storeOrder.acceptedAt, inStore: true };
   if (order.events.some(({ deliveries }) => deliveries.store?.state === 'pending')) return undefined;
   const receivedAt = collectedAt(order);
-  return receivedAt === undefined ? undefined : { receivedAt };
+  // Until it hears that the store lacks the order, the merchant leaves the count to the store.
+  const toldAt = order.events.find(
+    ({ reason }) => reason === 'store_refused' || reason === 'store_unreachable',
+  )?.at;
+  return receivedAt === undefined ? undefined : { receivedAt: Math.max(receivedAt, toldAt ?? 0) };
 }
 
 /** Paid, and the merchant has not had it yet. */

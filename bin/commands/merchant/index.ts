@@ -11,7 +11,8 @@ const SECRETS_HELP = `
 Secrets are never arguments. Each is asked for at a hidden prompt, unless it is
 in the environment or in a JSON object read with --secrets-stdin, under its name:
 PAYU_CLIENT_ID, PAYU_CLIENT_SECRET, PAYU_SALT, and CATALOG_<FIELD> for a catalog
-source, such as CATALOG_ACCESS_TOKEN or CATALOG_PASSWORD.`;
+source, such as CATALOG_ACCESS_TOKEN or CATALOG_PASSWORD. With handoff.store, the
+same fields go under STORE_<FIELD> too, from an app or key that may write orders.`;
 
 function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -99,7 +100,7 @@ subcommand('show <key>', "Show a merchant's settings and URLs, and which secrets
 
 subcommand(
   'check <key>',
-  'Try the PayU credentials, the catalog and the order webhook. Exits 1 if one fails.',
+  'Try the PayU credentials, the catalog, the order webhook and the store. Exits 1 if one fails.',
   ['check acme --stage prod', 'check acme --stage dev --sandbox-order'],
 )
   .option('--sandbox-order', "then take one small order through PayU's sandbox, and report how PayU behaved")
@@ -114,6 +115,7 @@ withSecrets(
 )
   .option('--payu', "PayU's client id, client secret or salt, once PayU has accepted them")
   .option('--catalog', "the catalog source's credentials")
+  .option('--store', "the credentials that create orders in the merchant's store")
   .option('--webhook', 'the secret that signs order events; a new one is made and shown once')
   .addOption(
     new Option('--overlap-hours <hours>', 'how long the old webhook secret also signs; 0 if it has leaked')

@@ -8,7 +8,7 @@ import { readStoreSecrets } from './secrets';
 
 const TIMEOUT_MS = 30 * SECOND;
 
-export async function checkStore({ runtime, merchant, clock }: AdminContext): Promise<CheckResult[]> {
+export async function checkStore({ runtime, merchant, clock, log }: AdminContext): Promise<CheckResult[]> {
   const config = orderStoreOf(merchant);
   if (!config) return [];
   const { fetch, allowedPrivateHosts } = createMerchantNetworks(runtime)(merchant.merchantKey);
@@ -26,7 +26,7 @@ export async function checkStore({ runtime, merchant, clock }: AdminContext): Pr
     return [
       failed(
         'store',
-        explainFailure(error),
+        explainFailure(error, log),
         `Let the credentials write orders, or replace them with ${rotate}.`,
       ),
     ];

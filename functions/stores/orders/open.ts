@@ -1,6 +1,7 @@
 import { orderStoreOf } from '../../merchants/config/order-store';
 import { SECOND } from '../../platform/clock';
 import { InputError, isErrorNamed } from '../../platform/errors';
+import type { Log } from '../../platform/log';
 import type { StoreContext } from '../context';
 import type { OrderStore } from './order-store';
 import { shopifyOrders } from './shopify';
@@ -18,10 +19,11 @@ export function openOrderStore(context: StoreContext): OrderStore {
     : woocommerceOrders(config, { ...context, retries });
 }
 
-/** Why a call to the store failed, for the operator. Any other error is thrown again. */
-export function explainFailure(error: unknown): string {
+/** Why a call to the store failed, for the operator. A fault of ours counts as a failure too, so that it ends in attention. */
+export function explainFailure(error: unknown, log: Log): string {
   if (isErrorNamed(error, 'TimeoutError')) return 'The store did not answer in time.';
-  if (!(error instanceof InputError)) throw error;
   // The client is shared with the catalog, and words its advice for that.
-  return error.message.replace('catalog secret', 'store secret');
+  if (error instanceof InputError) return error.message.replace('catalog secret', 'store secret');
+  log.error('Could not call the store', error);
+  return 'There was an unexpected error, which is in the log.';
 }

@@ -34,6 +34,9 @@ export const basic = (user, password) => `Basic ${btoa(`${user}:${password}`)}`;
 export const pageOf = (list, page, size) => list.slice((page - 1) * size, page * size);
 export const failure = (status, headers = {}) => ({ status, headers, body: { message: 'Refused' } });
 
+/** True once for each time that the trap was set. */
+export const springs = ({ traps }, name) => traps[name] > 0 && traps[name]-- > 0;
+
 export function standardHeaders(secret, body, now, options?) {
   const id = `msg_${randomUUID()}`;
   return {
@@ -47,12 +50,16 @@ export function standardHeaders(secret, body, now, options?) {
  * A platform gives `answer(request, store)`, and the `source(url)` and `secrets` of a merchant who uses it. A
  * reply is `{status?, headers?, body}`, and a body that is not text is sent as JSON.
  */
-export async function startStore(platform, { clock, products = sampleProducts() }) {
+export function createStore(platform, { clock, products = sampleProducts() }) {
   const tokens = new Set();
   const store = {
     url: '',
     products,
     currency: 'INR',
+    orders: [],
+    /** Switches for what a platform can get wrong with orders. Each platform lists its own. */
+    traps: {},
+    now: () => clock.now(),
     requests: [],
     /** Sees each request first. It may wait, and may give a reply in the platform's place. */
     intercept: undefined,
@@ -84,9 +91,13 @@ export async function startStore(platform, { clock, products = sampleProducts() 
           [product, ...(product.variants ?? [])].some(({ updatedAt = 0 }) => updatedAt >= Date.parse(time)),
       ),
     listings: () => store.requests.filter(platform.isListing),
-    stop: () => close(server),
   };
+  return store;
+}
 
+/** The same store, on a loopback port. */
+export async function startStore(platform, options) {
+  const store = createStore(platform, options);
   const server = createServer(async (incoming, response) => {
     const url = new URL(store.url + incoming.url);
     const { method, headers } = incoming;
@@ -99,5 +110,9 @@ export async function startStore(platform, { clock, products = sampleProducts() 
     response.end(typeof reply.body === 'string' ? reply.body : JSON.stringify(reply.body));
   });
   store.url = await listen(server, 0);
-  return Object.assign(store, { source: platform.source(store.url), secrets: platform.secrets });
+  return Object.assign(store, {
+    source: platform.source(store.url),
+    secrets: platform.secrets,
+    stop: () => close(server),
+  });
 }
