@@ -90,6 +90,11 @@ const RECEIVE_CHANGES: Grant[] = [
 export const GRANTS: Record<FunctionName, Grant[]> = {
   mcp: [...CHECK_OUT, FIND_MAILBOX, { objects: 'search/*', actions: ['GetObject'] }],
   checkout: [...CHECK_OUT, FIND_MAILBOX],
+  ucp: [
+    ...CHECK_OUT.filter((grant) => !('function' in grant)),
+    { table: 'buyers', actions: ['DeleteItem'], keys: '*#ref#*' },
+    { objects: 'search/*', actions: ['GetObject'] },
+  ],
   notify: ORDER_CHECKS,
   pages: [
     READ_MERCHANTS,

@@ -43,6 +43,7 @@ export function settingsOf(
     ALLOWED_PRIVATE_HOSTS: stage.allowedPrivateHosts
       .map(({ host, merchants }) => (merchants === '*' ? host : `${host}=${merchants.join('+')}`))
       .join(','),
+    PRIVATE_PROFILE_HOSTS: '',
     PAYU_ENDPOINTS: JSON.stringify(endpoints),
     QUOTAS: JSON.stringify({ ...DEFAULT_QUOTAS, ...stage.quotas }),
     SECRET_PREFIX: secretPrefix(stage),

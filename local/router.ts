@@ -41,6 +41,8 @@ async function serveLocal(request: Request, { endpoint, ses, operator }: Parts):
 /** The stack's main port: the product's routes, and beside them those that exist only locally. */
 export function createRouter(parts: Parts): Gateway {
   return async (request, response) => {
+    // The stack has one host for all its merchants, and UCP wants one each.
+    if (request.url === '/.well-known/ucp' && hasOwnHost(request)) request.url += '?merchantKey=demo';
     if (findRoute(request)) return parts.gateway(request, response);
     // A widget's frame asks for pictures from an origin of its own.
     const picture = request.method === 'GET' && hasOwnHost(request) && servePicture(request.url ?? '');

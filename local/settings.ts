@@ -42,6 +42,8 @@ export function stageSettings({
     SHOP_DOMAIN: '',
     ALLOWED_ORIGINS: [...new Set([publicUrl, ...ownOrigins, ...CHAT_HOSTS])].join(','),
     ALLOWED_PRIVATE_HOSTS: LOOPBACK_HOSTS.join(','),
+    // Through a tunnel, strangers could name this computer's own servers.
+    PRIVATE_PROFILE_HOSTS: publicUrl === url ? LOOPBACK_HOSTS.join(',') : '',
     PAYU_ENDPOINTS: JSON.stringify(endpoints),
     CATALOG_LOOKUP_FUNCTION: `chatshop-${STAGE}-catalog-lookup`,
     QUOTAS: JSON.stringify(QUOTAS),

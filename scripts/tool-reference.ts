@@ -70,6 +70,8 @@ const ROUTES: Partial<Record<string, string>> = {
   '/merchant/v1/{rest+}': '[The merchant API](merchant-api.md)',
   '/checkout/{rest+}': '`checkoutUrl`: the [hosted checkout](hosted-checkout.md)',
   '/store/webhook': 'Signed news of [orders in a store](store-orders.md), for `?merchantKey=`',
+  '/.well-known/ucp': "[UCP](ucp.md) discovery, for the host's merchant",
+  '/ucp/{rest+}': 'UCP over REST and MCP',
   '/health': 'Liveness and version',
   '/.well-known/openai-apps-challenge': "The `openaiChallenge` of the hostname's merchant",
   '/catalog/webhook': 'Signed catalog change events, for `?merchantKey=`',

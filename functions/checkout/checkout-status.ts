@@ -30,10 +30,7 @@ export interface CheckoutStatus extends CheckoutProgress {
 }
 
 /** Asks PayU about an open link as a status poll does, but answers from the record if PayU cannot. */
-export async function linkedOrders(
-  context: CheckoutContext,
-  { merchantKey, orderIds }: Checkout,
-): Promise<Order[]> {
+async function linkedOrders(context: CheckoutContext, { merchantKey, orderIds }: Checkout): Promise<Order[]> {
   const orders = await Promise.all(orderIds.map((id) => readOrder(context.orders, merchantKey, id)));
   const linked = orders.filter((order): order is Order => order?.paymentLink !== undefined);
   return Promise.all(

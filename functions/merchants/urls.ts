@@ -44,6 +44,11 @@ export function checkoutUrl(merchant: Merchant, publicUrl: string, checkoutId: s
   return merchantOrigin(merchant, publicUrl) + checkoutPath(merchant.merchantKey, checkoutId);
 }
 
+/** The REST endpoint. The MCP one adds `/mcp`. */
+export function ucpUrl(merchant: Merchant, publicUrl: string): string {
+  return `${merchantOrigin(merchant, publicUrl)}/ucp/${merchant.merchantKey}`;
+}
+
 export function returnUrl(
   merchant: Merchant,
   publicUrl: string,

@@ -10,6 +10,8 @@ export type Setting =
   | 'ALLOWED_ORIGINS'
   /** Comma-separated hosts that a merchant's URL may name although they are private, or not HTTPS. */
   | 'ALLOWED_PRIVATE_HOSTS'
+  /** The same for a UCP platform's profile. Any stranger can name one, so it is empty when deployed. */
+  | 'PRIVATE_PROFILE_HOSTS'
   /** JSON: `PayuEndpoints`. */
   | 'PAYU_ENDPOINTS'
   /** JSON: `Quotas`. */
@@ -164,6 +166,7 @@ export type FunctionName =
   | 'notify'
   | 'pages'
   | 'checkout'
+  | 'ucp'
   | 'console'
   | 'api'
   | 'tick'
@@ -242,6 +245,24 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
     routes: [
       { method: 'GET', path: '/checkout/{rest+}' },
       { method: 'POST', path: '/checkout/{rest+}' },
+    ],
+  },
+  ucp: {
+    memoryMb: 1769,
+    timeoutSeconds: 29,
+    settings: [
+      ...COMMON,
+      ...ORDER_CHECKS,
+      ...BUYER_DETAILS,
+      ...CATALOG,
+      'ADMIN_TABLE',
+      'PUBLIC_URL',
+      'ALLOWED_ORIGINS',
+      'PRIVATE_PROFILE_HOSTS',
+    ],
+    routes: [
+      { method: 'GET', path: '/.well-known/ucp' },
+      { method: 'ANY', path: '/ucp/{rest+}' },
     ],
   },
   console: {

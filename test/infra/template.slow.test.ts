@@ -28,6 +28,7 @@ const EVERY_OPTION = {
   ],
   payuEndpoints: { sandbox: { links: 'https://links.payu.example' } },
   domain: site('chat.shop.example'),
+  shopDomain: site('shops.example'),
   merchantDomains: [site('a-b.example'), site('ab.example')],
   vpc: { subnetIds: ['subnet-0123456789abcdef0'], securityGroupIds: ['sg-0123456789abcdef0'] },
   catalogRoleArns: [],
@@ -175,8 +176,13 @@ test("a stage's options reach the resources that they are for", () => {
     'chat.shop.example',
     'a-b.example',
     'ab.example',
+    '*.shops.example',
   ]);
-  full.resourceCountIs('AWS::ApiGatewayV2::ApiMapping', 3);
+  expect(functionIn(full, 'ucp').Environment.Variables).toMatchObject({
+    SHOP_DOMAIN: 'shops.example',
+    PRIVATE_PROFILE_HOSTS: '',
+  });
+  full.resourceCountIs('AWS::ApiGatewayV2::ApiMapping', 4);
   full.hasResourceProperties('AWS::ApiGatewayV2::Stage', {
     DefaultRouteSettings: { ThrottlingRateLimit: 70, ThrottlingBurstLimit: 90 },
   });
@@ -247,6 +253,7 @@ test.each([
   ['dev', { allowedPrivateHosts: [{ host: 'a,b', merchants: '*' }] }, 'allowedPrivateHosts[0]'],
   ['dev', { payuEndpoints: { production: { links: 'http://oneapi.payu.in' } } }, 'HTTPS'],
   ['dev', { domain: { hostname: 'a.example', certificateArn: certificate('a', 'us-east-1') } }, 'ap-south-1'],
+  ['dev', { shopDomain: site('a.example'), allowedOrigins: ['https://b.a.example'] }, 'is under shopDomain'],
   ['dev', { domain: site('a.example'), merchantDomains: [site('A.example')] }, 'a.example is listed twice'],
   ['dev', { vpc: { subnetIds: [], securityGroupIds: ['default'] } }, 'sg-0123'],
   ['dev', { catalogRoleArns: ['*'] }, "a role's ARN"],

@@ -1,4 +1,6 @@
 import { deleteBuyerRecord, readBuyerRecord } from '../../buyers/store';
+import { deletePlatformDetails } from '../../checkout/platform-details';
+import { readCheckout } from '../../checkout/store';
 import { retainedUntil } from '../../invoices/series';
 import { ordersOnRef } from '../../jobs/delete-buyer-details';
 import { closeOrder } from '../../orders/close';
@@ -28,13 +30,14 @@ export function invoiceKeptUntil(order: Order): number | undefined {
  */
 export async function eraseBuyerDetails(
   context: AdminContext,
-  { merchantKey, buyerRef, invoiceNumber }: Order,
+  { merchantKey, buyerRef, invoiceNumber, checkoutId }: Order,
   { evenIfUndelivered }: { evenIfUndelivered: boolean },
 ): Promise<boolean> {
   const record = await readBuyerRecord(context.buyers, merchantKey, buyerRef);
-  if (!record) return false;
+  const checkout = await readCheckout(context.orders, merchantKey, checkoutId);
+  if (record ?? checkout?.platformRef) await audit(context, 'order.erase', invoiceNumber);
+  if (!record) return deletePlatformDetails(context.buyers, checkout);
 
-  await audit(context, 'order.erase', invoiceNumber);
   const orders = await ordersOnRef(context.orders, record);
   const closed = await Promise.all(
     orders.map(async (order) => (isOpen(order) ? closeForErasure(context, order) : order)),
@@ -51,7 +54,10 @@ export async function eraseBuyerDetails(
       `The tax invoice of order ${uninvoiced.invoiceNumber} is being issued, so nothing was erased. Run the command again in a minute.`,
     );
   }
-  if (await deleteBuyerRecord(context.buyers, record)) return true;
+  if (await deleteBuyerRecord(context.buyers, record)) {
+    await deletePlatformDetails(context.buyers, checkout);
+    return true;
+  }
   throw new InputError(
     'The buyer is using these details at this moment, so nothing was erased. Run the command again.',
   );
