@@ -95,6 +95,57 @@ describeInBrowser('the demo page', () => {
     await expectAccessible(page);
   });
 
+  test('one can pay, read the receipt, ship, and see the tracking in the widget and in a second email', async () => {
+    const { page, logged, widget, tap, press, fillForm } = await openDemo();
+    await page.getByRole('searchbox').fill('coffee');
+    await press('Search');
+    await page.getByText('"searchQuery":"coffee"').waitFor();
+    await tap(/^Cold-pressed coffee/);
+    await tap('Add to cart');
+    await tap(/^View cart/);
+    await tap('Checkout');
+    await fillForm();
+    const [payTab] = await Promise.all([page.context().waitForEvent('page'), tap('Pay ₹298')]);
+    const invoiceNumber = /[A-Z0-9]{16}$/.exec(payTab.url())[0];
+    await payTab.getByRole('link', { name: /^Pay/ }).click();
+    await payTab.getByRole('button', { name: 'Pay', exact: true }).click();
+    await payTab.getByRole('heading', { name: 'Your order is paid' }).waitFor();
+    await payTab.close();
+
+    const dialog = page.getByRole('dialog');
+    const email = dialog.frameLocator('iframe');
+    await page.getByRole('button', { name: `Receipt for order ${invoiceNumber}` }).click();
+    await email.getByRole('heading', { name: 'Thank you, Zyxwana' }).waitFor();
+    expect(await dialog.getByRole('link').getAttribute('download')).toMatch(/\.pdf$/);
+    await press('Close');
+
+    const order = page.getByRole('listitem').filter({ hasText: `order.paid ₹298 · ${invoiceNumber}` });
+    await order.getByLabel('Tracking number').fill('D4455');
+    await order.getByRole('button', { name: 'Ship' }).click();
+    await order.getByLabel('Tracking number').waitFor({ state: 'detached' });
+    await press('Where is my order?');
+    await page.getByText('It has been shipped by Delhivery.').waitFor();
+    await widget.getByText('D4455').first().waitFor();
+
+    await page.getByRole('button', { name: `Your order ${invoiceNumber} has shipped` }).click();
+    expect(await email.getByRole('link', { name: 'Track the parcel' }).getAttribute('href')).toMatch(
+      /delhivery.*D4455$/,
+    );
+    const [orderTab] = await Promise.all([
+      page.context().waitForEvent('page'),
+      email.getByRole('link', { name: 'View your order' }).press('Enter'),
+    ]);
+    await orderTab.getByText('D4455').first().waitFor();
+    await press('Close');
+
+    const [consoleTab] = await Promise.all([
+      page.context().waitForEvent('page'),
+      page.getByRole('link', { name: 'Open the console' }).click(),
+    ]);
+    await consoleTab.getByLabel(/email/i).waitFor();
+    expect(logged).toEqual([]);
+  });
+
   test("it opens on the user's own shop, and a form filled first still leads to the pay button", async () => {
     await stack.addMerchant({ merchantKey: 'myshop' }, { feed: 'id,name,price\nkite,Paper kite,74.95\n' });
     const { page, widget, tap, press, fillForm } = await openDemo();
