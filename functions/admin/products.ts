@@ -1,7 +1,7 @@
 import { type Product, productAt } from '../catalog/product';
 import { romanize } from '../catalog/search/devanagari';
 import { findPage, type Hits } from '../catalog/search/find';
-import { createOpenFiles, type WithSearchFile } from '../catalog/search/open-files';
+import { createOpenFiles, type OpenSearchFile } from '../catalog/search/open-files';
 import { MAX_QUERY_LENGTH, type ProductQuery } from '../catalog/search/query';
 import { thesaurusOf } from '../catalog/search/synonyms';
 import { clausesOf } from '../catalog/search/text';
@@ -36,7 +36,7 @@ export interface ProductList extends Pick<Hits, 'hasMore' | 'correctedQuery'> {
   products: StockedProduct[];
 }
 
-const openFiles = new WeakMap<Runtime, WithSearchFile>();
+const openFiles = new WeakMap<Runtime, OpenSearchFile>();
 
 /** As a shopper's search would find them with the synonyms of `context.merchant`. It reads no product. */
 export async function searchCatalog(
@@ -45,15 +45,13 @@ export async function searchCatalog(
 ): Promise<Hits & { summary?: CatalogSummary }> {
   const summary = await readSummary(openTable(runtime, 'products'), merchantKey);
   if (!summary) return { ids: [], weakIds: [], hasMore: false };
-  const withSearchFile = openFiles.get(runtime) ?? createOpenFiles(openCatalogBucket(runtime));
-  openFiles.set(runtime, withSearchFile);
+  const openSearchFile = openFiles.get(runtime) ?? createOpenFiles(openCatalogBucket(runtime));
+  openFiles.set(runtime, openSearchFile);
   const searchQuery = query.searchQuery?.slice(0, MAX_QUERY_LENGTH) ?? '';
   const romanized = await romanize(clausesOf(searchQuery).flat());
   const dictionaries = { thesaurus: thesaurusOf(catalog.synonyms), romanized };
-  const hits = await withSearchFile(merchantKey, summary.searchFileKey, (file) =>
-    findPage(file, dictionaries, { ...query, searchQuery }, clock.now()),
-  );
-  return { ...hits, summary };
+  const file = await openSearchFile(merchantKey, summary.searchFileKey);
+  return { ...findPage(file, dictionaries, { ...query, searchQuery }, clock.now()), summary };
 }
 
 function levelOf(stock: Stock, name: string, now: number): StockLevel {
