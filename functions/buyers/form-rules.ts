@@ -72,8 +72,8 @@ export function optionsServing<Option extends { id: string }>(
   );
 }
 
-export const notDelivered = ({ name }: Seller): string =>
-  `${name} does not deliver there. Try another address.`;
+export const notDelivered = ({ name }: Pick<Seller, 'name'>): string =>
+  `${name} does not deliver there, so please enter another address in the form.`;
 
 function postalCodeError(code: string, country: string, info: Seller): string | false {
   if (country === 'IN' && !/^[1-9]\d{5}$/.test(compact(code))) return 'Enter a 6-digit PIN code.';

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Address, type BuyerDetails, isInCountry, stateOf } from '../buyers/details';
+import { notDelivered } from '../buyers/form-rules';
 import type { DeliveryRate, FulfillmentOption } from '../merchants/config/fulfillment';
 import type { Merchant } from '../merchants/merchant';
 import { sum } from '../platform/collections';
@@ -140,6 +141,6 @@ export function chooseShipping(
   throw notServed(
     usual
       ? 'That delivery option does not reach this address, so please choose another.'
-      : `${merchant.name} does not deliver to that address, so please enter another in the form.`,
+      : notDelivered(merchant),
   );
 }

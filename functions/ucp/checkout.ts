@@ -54,6 +54,7 @@ async function replace(
   if (Array.isArray(wanted)) return wanted;
   const { cart, sent, warnings } = wanted;
   const platformRef = sent && (await storePlatformDetails(context, seen, sent, context.clock.now()));
+  // If this throws, it may still have been stored, so the details are left to expire.
   const checkout = await orRefusal(() => closeAndChange(context, seen, { ...cart, platformRef }));
   const isRefused = checkout instanceof ShopError || checkout.canceled;
   await deletePlatformDetails(context.buyers, isRefused ? { ...seen, platformRef } : seen);
