@@ -50,11 +50,16 @@ const META = [
   ['`changedAt`', '`getCheckout`', 'When the checkout last changed, in epoch milliseconds like `answeredAt`'],
   ['`earlierCheckoutId`', '`requestBuyerDetails`', "The conversation's checkout before this one"],
   ['`reason`, `items`', '`requestBuyerDetails`', 'Its arguments'],
-  ['`bill`', 'The link and payment tools', "The order's lines and totals, as `quoteCart` gives them"],
+  ['`bill`', 'The link, payment and order tools', "The order's lines and totals, as `quoteCart` gives them"],
   [
     '`postalPrefixes`',
     '`getStoreInfo`',
     'By fulfilment option id, the postal prefixes served. An option that is absent serves all',
+  ],
+  [
+    '`takesGstin`, `sendsEmails`',
+    '`getStoreInfo`',
+    'Whether the shop issues GST invoices, and emails its buyers',
   ],
 ];
 
@@ -69,6 +74,7 @@ const ROUTES: Partial<Record<string, string>> = {
   '/console/{rest+}': 'Its other pages',
   '/merchant/v1/{rest+}': '[The merchant API](merchant-api.md)',
   '/checkout/{rest+}': '`checkoutUrl`: the [hosted checkout](hosted-checkout.md)',
+  '/orders/{merchantKey}': 'A form that emails a buyer the links to their orders',
   '/store/webhook': 'Signed news of [orders in a store](store-orders.md), for `?merchantKey=`',
   '/.well-known/ucp': "[UCP](ucp.md) discovery, for the host's merchant",
   '/ucp/{rest+}': 'UCP over REST and MCP',

@@ -8,6 +8,7 @@ import { BuyerForm } from './views/buyer-form';
 import { Cart } from './views/cart';
 import { Catalog } from './views/catalog';
 import { CheckoutPageOffer } from './views/checkout-page-offer';
+import { FindOrders } from './views/find-orders';
 import { OrderView } from './views/order';
 import { Failure, Saved } from './views/outcomes';
 import { ProductView } from './views/product';
@@ -18,6 +19,7 @@ function viewFor(shop: Shop): VNode {
   if (screen.name === 'product') return <ProductView key={screen.productId} shop={shop} screen={screen} />;
   if (screen.name === 'failure') return <Failure shop={shop} failure={screen.failure} />;
   if (screen.name === 'saved') return <Saved shop={shop} />;
+  if (screen.name === 'find') return <FindOrders shop={shop} />;
   if (!ready) return <Skeleton />;
   if (screen.name === 'cart') return <Cart shop={shop} />;
   if (screen.name === 'form') return <BuyerForm shop={shop} form={screen} />;

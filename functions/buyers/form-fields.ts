@@ -36,11 +36,13 @@ const field = (name: FieldName, label: string, autocomplete: string, more?: Part
   ...more,
 });
 
+export const EMAIL_FIELD = field('email', 'Email', 'email', { type: 'email' });
+
 export const CONTACT_FIELDS = [
   field('firstName', 'First name', 'given-name', { half: true }),
   field('lastName', 'Last name', 'family-name', { half: true, optional: true }),
   field('phone', 'Mobile number', 'tel', { type: 'tel' }),
-  field('email', 'Email', 'email', { type: 'email' }),
+  EMAIL_FIELD,
 ];
 
 /** The postal code leads, so that a buyer out of reach learns it before typing the rest. */

@@ -49,6 +49,9 @@ export function ucpUrl(merchant: Merchant, publicUrl: string): string {
   return `${merchantOrigin(merchant, publicUrl)}/ucp/${merchant.merchantKey}`;
 }
 
+/** Where a buyer with no order number has their orders' links emailed. */
+export const findOrdersPath = ({ merchantKey }: Merchant): string => `/orders/${merchantKey}`;
+
 export function returnUrl(
   merchant: Merchant,
   publicUrl: string,

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { sendsBuyerEmails } from '../merchants/config/notifications';
 import type { Merchant } from '../merchants/merchant';
 import { type Order, paymentsKept, refundTotal } from '../orders/order';
 import { fulfillmentStatus, isBeingRefundedInFull, needsShipping } from '../orders/shipments';
@@ -6,6 +7,7 @@ import type { HttpResponse } from '../platform/http';
 import { formatMoney } from '../platform/money';
 import { BillTable } from './bill';
 import { buyerPage } from './document';
+import { FindOrdersForm } from './find-orders-form';
 import { localTime } from './local-time';
 import {
   FULFILLMENT_NOTICES,
@@ -99,6 +101,14 @@ export function orderPage(view: OrderView): HttpResponse {
         {order.payu.environment === 'sandbox' && TEST_ORDER}
         <BillTable bill={order.bill} />
       </section>
+      {order.paidAt !== undefined && sendsBuyerEmails(merchant) && (
+        <section>
+          <details>
+            <summary>Looking for another order?</summary>
+            <FindOrdersForm merchant={merchant} />
+          </details>
+        </section>
+      )}
     </>
   );
   const watching = watchPath ? { script: WATCH_SCRIPT, allow: { 'connect-src': ["'self'"] } } : {};

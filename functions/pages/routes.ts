@@ -7,7 +7,8 @@ import { formatMoney } from '../platform/money';
 import { VERSION } from '../platform/version';
 import { awaitOrderCheck, type CheckDeps, haveOrderChecked } from './ask-payu';
 import { noticePage, redirectResponse } from './document';
-import { BACK_TO_CHAT, NO_SUCH_ORDER, UNAVAILABLE } from './notices';
+import { noSuchOrderPage } from './find-orders-form';
+import { BACK_TO_CHAT, UNAVAILABLE } from './notices';
 import { orderPage } from './order-page';
 import { canPay, pageStatus, pageStatusOnReturn } from './page-status';
 import { buttonPath, payPath } from './paths';
@@ -49,7 +50,7 @@ async function sendToPayu(
 async function payPage(deps: Pages, request: HttpRequest): Promise<HttpResponse> {
   const [, merchantKey = '', invoiceNumber = '', isButton] = PAY_PATH.exec(request.path) ?? [];
   const found = await findOrder(deps, request, [merchantKey, invoiceNumber]);
-  if (!found) return noticePage(404, NO_SUCH_ORDER);
+  if (!found) return noSuchOrderPage(await deps.merchants.forRequest(request.headers.host, merchantKey));
   const { merchant, order } = found;
   if (isButton) return sendToPayu(deps, request, merchant, order);
   const status = pageStatus(merchant, order, deps.clock.now());

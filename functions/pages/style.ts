@@ -24,7 +24,8 @@ section > .note, section > .notice, section > .field, section > details, section
 section > .button, .state .button { margin-top: 1.25rem; }
 .fields { grid-template-columns: repeat(2, minmax(0, 1fr)); }
 .fields > :not(.half) { grid-column: span 2; }
-.field label span { color: var(--soft); font-weight: 400; }
+.field label span { color: var(--soft); font-size: .75rem; font-weight: 400; }
+.half label { white-space: nowrap; }
 .choice { display: flex; align-items: center; gap: .75rem; padding: .375rem 0; }
 .choice input { flex: none; width: 1.5rem; height: 1.5rem; }
 .choice b { margin-inline-start: auto; white-space: nowrap; }

@@ -245,6 +245,8 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
     routes: [
       { method: 'GET', path: '/checkout/{rest+}' },
       { method: 'POST', path: '/checkout/{rest+}' },
+      { method: 'GET', path: '/orders/{merchantKey}' },
+      { method: 'POST', path: '/orders/{merchantKey}' },
     ],
   },
   ucp: {

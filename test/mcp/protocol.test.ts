@@ -32,9 +32,9 @@ test('the instructions are written for the merchant, with the essentials first',
 });
 
 test("every tool has a complete descriptor, and only the widget's own are hidden from the model", () => {
-  expect(client.tools).toHaveLength(13);
+  expect(client.tools).toHaveLength(15);
   for (const { name, title, description, annotations, inputSchema, outputSchema, _meta } of client.tools) {
-    const hidden = name === 'submitBuyerDetails' || name === 'saveCart';
+    const hidden = ['submitBuyerDetails', 'saveCart', 'emailOrderLinks'].includes(name);
     expect([title, description, outputSchema.type]).toEqual([
       expect.any(String),
       expect.stringMatching(/^Use this/),

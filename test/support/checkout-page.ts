@@ -16,7 +16,7 @@ export function plainBrowser() {
     cookie = reply.headers.get('set-cookie')?.split(';')[0] ?? cookie;
     const html = await reply.text();
     const next = reply.headers.has('location') ? new URL(reply.headers.get('location'), url) : undefined;
-    if (next && /^\/(checkout|pay)\//.test(next.pathname)) return request(next);
+    if (next && /^\/(checkout|pay|orders)\//.test(next.pathname)) return request(next);
 
     const $ = load(html);
     const values = Object.fromEntries(

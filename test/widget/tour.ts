@@ -79,6 +79,9 @@ export async function tour(
   await stop('no-results', 'Nothing matched');
   await chat.tap(/^About/);
   await stop('about', 'Online, through PayU');
+  await chat.tap('Find your orders');
+  await chat.tap('Email me the links');
+  await stop('find-orders', 'Enter the email address');
   await chat.modelCalls('getProduct', { productId: 'no-such-product' });
   await stop('failure', 'Product not found');
 

@@ -28,6 +28,22 @@ describeInBrowser('the widget', () => {
     for (const text of ['Your order has shipped', 'No tracking number', '₹50']) await chat.sees(text);
   });
 
+  test('a buyer with no order number has the links emailed, and the model is not told the address', async () => {
+    const { stack } = shop;
+    const shopper = await shopperAt(stack, 'demo', items);
+    const email = 'lost@buyer.example';
+    const { payUrl } = await shopper.paidOrder({ buyerRef: await shopper.fillForm({ email }) });
+    const inbox = () => stack.emails('demo').filter(({ to }) => to === email);
+    await until(() => inbox().length === 1);
+    const chat = await shop.chat();
+    await chat.modelCalls('findOrders');
+    await chat.fill({ Email: email });
+    await chat.page.keyboard.press('Enter');
+    await chat.sees('is on its way');
+    await until(() => inbox()[1]?.text.includes(payUrl));
+    expect(JSON.stringify([chat.contexts, chat.messages])).not.toContain(email);
+  });
+
   describe('offers the checkout page', () => {
     const offered = (chat) => chat.widget.locator('.notice .copy').innerText();
 

@@ -38,6 +38,17 @@ export function AboutLink({ shop }: { shop: Shop }): VNode {
   );
 }
 
+/** Shown too where the host has dropped the flag, since the form says so if the shop sends no emails. */
+export function FindOrdersLink({ shop }: { shop: Shop }): VNode | null {
+  return shop.state.info?.sendsEmails === false ? null : (
+    <p>
+      <Button kind="link" onPress={() => go(shop, { name: 'find' })}>
+        Find your orders
+      </Button>
+    </p>
+  );
+}
+
 export function Policy({ title, text }: { title: string; text?: string }): VNode | null {
   return text ? (
     <section>

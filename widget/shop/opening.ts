@@ -115,6 +115,8 @@ export function openingFor(result: ToolResult, input: News['input'] = {}): Openi
     }
     case 'order':
       return afterLink(data, input, meta.bill as Bill);
+    case 'find':
+      return { screen: { name: 'find' } };
     case 'tracking':
       return {
         screen: { name: 'order', invoiceNumber: data.invoiceNumber },

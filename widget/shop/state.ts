@@ -57,7 +57,7 @@ export interface ProductScreen {
 }
 
 export type Screen =
-  | { name: 'waiting' | 'catalog' | 'cart' | 'saved' | 'about' }
+  | { name: 'waiting' | 'catalog' | 'cart' | 'saved' | 'about' | 'find' }
   | { name: 'failure'; failure: ToolFailure }
   | ProductScreen
   | OrderScreen

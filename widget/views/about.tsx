@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { Link } from '../parts/buttons';
 import { InfoTrouble, Title } from '../parts/messages';
 import { Delivery, moneyIn, type Row, Rows } from '../parts/money';
-import { Contact, Policy } from '../parts/seller';
+import { Contact, FindOrdersLink, Policy } from '../parts/seller';
 import type { Shop } from '../shop/state';
 
 export function About({ shop }: { shop: Shop }): VNode {
@@ -35,6 +35,7 @@ export function About({ shop }: { shop: Shop }): VNode {
           <Policy title="Cancelling" text={rules.cancellationPolicy} />
           <Policy title="Substitutions" text={rules.substitutionPolicy} />
           <Contact shop={shop} info={info} />
+          <FindOrdersLink shop={shop} />
           <p>
             <Link shop={shop} url={info.privacyPolicyUrl}>
               Privacy policy

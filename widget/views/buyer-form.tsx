@@ -24,14 +24,7 @@ import { showOrder } from '../shop/order';
 import { priceBasket, pricingRequest } from '../shop/pricing';
 import { submitDetails } from '../shop/purchase';
 import type { FormScreen, Shop, StoreInfo } from '../shop/state';
-import { Input } from './buyer-inputs';
-
-/** A sandbox may forbid submitting a form, so Enter presses the button instead. */
-function pressOnEnter(event: KeyboardEvent): void {
-  if (event.key !== 'Enter' || event.isComposing || !(event.target instanceof HTMLInputElement)) return;
-  event.preventDefault();
-  document.querySelector<HTMLElement>('form .primary')?.click();
-}
+import { Input, pressOnEnter } from './buyer-inputs';
 
 function Fields({ shop, form, info }: { shop: Shop; form: FormScreen; info: StoreInfo }): VNode {
   const { draft } = shop.state;

@@ -7,7 +7,14 @@ interface InputProps {
   error?: string | false;
   note?: string | false;
   onInput(value: string): void;
-  onLeave(event: FocusEvent): void;
+  onLeave?(event: FocusEvent): void;
+}
+
+/** A sandbox may forbid submitting a form, so Enter presses the button instead. */
+export function pressOnEnter(event: KeyboardEvent): void {
+  if (event.key !== 'Enter' || event.isComposing || !(event.target instanceof HTMLInputElement)) return;
+  event.preventDefault();
+  document.querySelector<HTMLElement>('form .primary')?.click();
 }
 
 export function Input({ field, value = '', error, note, onInput, onLeave }: InputProps): VNode {

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { ToolFailure } from '../../functions/mcp/widget-contract';
 import { Button } from '../parts/buttons';
 import { Outcome } from '../parts/messages';
+import { FindOrdersLink } from '../parts/seller';
 import { go, type Shop } from '../shop/state';
 
 const TITLES: Partial<Record<ToolFailure['errorCode'], string>> = {
@@ -32,6 +33,7 @@ export function Failure({
     errorCode === 'INVALID_INPUT' ? 'The shop could not take that request. Try asking again.' : message;
   return (
     <Outcome icon="alert" title={TITLES[errorCode] ?? 'That did not work'} text={text}>
+      {errorCode === 'INVOICE_NOT_FOUND' && <FindOrdersLink shop={shop} />}
       {!errorCode.startsWith('MERCHANT') && <BrowseButton shop={shop} />}
     </Outcome>
   );

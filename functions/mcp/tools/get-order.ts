@@ -42,7 +42,7 @@ export const getOrder = defineTool({
   name: 'getOrder',
   title: 'Look up an order',
   description:
-    'Use this when the buyer asks about an earlier order: where it is, its items, refunds or tax invoice number.',
+    'Use this when the buyer asks about an earlier order: where it is, its items, refunds or tax invoice number. With no order number, call findOrders.',
   input: z.strictObject({ invoiceNumber: invoiceNumberField }),
   output: z.object({
     view: viewField('tracking'),

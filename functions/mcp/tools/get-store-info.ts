@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { sendsBuyerEmails } from '../../merchants/config/notifications';
 import { storeInfo, storeInfoSchema } from '../store-info';
 import { defineTool, READS_THE_SHOP } from '../tool';
 
@@ -49,6 +50,7 @@ export const getStoreInfo = defineTool({
       meta: {
         postalPrefixes,
         takesGstin: merchant.gst !== undefined,
+        sendsEmails: sendsBuyerEmails(merchant),
       },
     };
   },

@@ -1,6 +1,7 @@
 import { cancelPaymentLink } from './cancel-payment-link';
 import { createPaymentLink } from './create-payment-link';
 import { emailOrderLinks } from './email-order-links';
+import { findOrders } from './find-orders';
 import { getCheckout } from './get-checkout';
 import { getOrder } from './get-order';
 import { getPaymentLinkStatus } from './get-payment-link-status';
@@ -25,6 +26,7 @@ export const TOOLS = {
   cancelPaymentLink,
   getCheckout,
   getOrder,
+  findOrders,
   emailOrderLinks,
   saveCart,
   getStoreInfo,

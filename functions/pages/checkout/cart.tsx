@@ -6,7 +6,7 @@ import { formatMoney } from '../../platform/money';
 import { type CartItem, MAX_QUANTITY } from '../../pricing/cart';
 import { dotted } from '../bill';
 import { cartStamp, postedQuantity } from './cart-form';
-import { ErrorText, Input, invalidIf } from './field';
+import { ErrorText, Input, invalidIf } from '../field';
 import type { Quote } from './quote';
 import type { Errors } from './visit';
 

@@ -9,7 +9,7 @@ import { redirectResponse } from '../document';
 import { CartLines, CodeInput } from './cart';
 import { readCartForm, saveIfChanged } from './cart-form';
 import { addressFieldsOf, draftOf, postedDraft, readDetails } from './details-form';
-import { Input } from './field';
+import { Input } from '../field';
 import { quoteCheckout } from './quote';
 import { stepPage } from './step-page';
 import { detailsPath, type Errors, reviewPath, type Visit } from './visit';

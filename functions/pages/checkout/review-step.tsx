@@ -13,7 +13,7 @@ import { TEST_ORDER } from '../order-page';
 import { buttonPath } from '../paths';
 import { CartLines, type CartView, CodeInput } from './cart';
 import { readCartForm, saveIfChanged } from './cart-form';
-import { ErrorText } from './field';
+import { ErrorText } from '../field';
 import { quoteCheckout } from './quote';
 import { stepPage } from './step-page';
 import { detailsPath, type Errors, reviewPath, type Visit } from './visit';

@@ -9,12 +9,14 @@ import { noticePage } from '../document';
 import { UNAVAILABLE } from '../notices';
 import { type Browser, identifyBrowser } from './browser';
 import { detailsPage, submitDetails } from './details-step';
+import { serveFindOrders } from './find-orders';
 import { NO_SUCH_CHECKOUT, outcomePage, REFUSED_FORM } from './outcome';
 import { errorsOf } from './quote';
 import { reviewPage, submitReview } from './review-step';
 import type { Visit } from './visit';
 
 const CHECKOUT_PATH = /^\/checkout\/([^/]+)\/([^/]+)(\/review)?\/?$/;
+const FIND_ORDERS_PATH = /^\/orders\/([^/]+)$/;
 const MAX_FORM_BYTES = 64 * 1024;
 const NEEDS_COOKIE =
   'This page keeps your details private with one cookie. Allow cookies for it if they are blocked, then press Continue again.';
@@ -66,16 +68,18 @@ async function serveStep(
 
 async function route(deps: CheckoutPages, request: HttpRequest): Promise<HttpResponse> {
   const { headers, sourceIp } = request;
-  const [, merchantKey = '', checkoutId = '', review] = CHECKOUT_PATH.exec(request.path) ?? [];
+  const [, merchantKey = '', checkoutId = '', review] =
+    CHECKOUT_PATH.exec(request.path) ?? FIND_ORDERS_PATH.exec(request.path) ?? [];
   const merchant = await deps.merchants.forRequest(headers.host, merchantKey);
   if (!merchant) return noticePage(404, NO_SUCH_CHECKOUT);
   if (request.body.length > MAX_FORM_BYTES) return noticePage(413, REFUSED_FORM, { merchant });
   if (request.method === 'POST' && isCrossSite(headers)) return noticePage(403, REFUSED_FORM, { merchant });
 
+  const shop = { ...deps, log: deps.log.with({ merchantKey }), merchant, sourceIp };
+  if (!checkoutId) return serveFindOrders({ ...shop, sessionHash: undefined, caller: sourceIp }, request);
   const browser = identifyBrowser(request, merchantOrigin(merchant, deps.publicUrl), merchantKey);
   const { sessionHash } = browser;
-  const log = deps.log.with({ merchantKey });
-  const context = { ...deps, log, merchant, sourceIp, sessionHash, caller: sessionHash };
+  const context = { ...shop, sessionHash, caller: sessionHash };
   const page = await serveStep(context, request, { checkoutId, isReview: review !== undefined, browser });
   return { ...page, cookies: [browser.setCookie] };
 }

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Field } from '../../buyers/form-fields';
+import type { Field } from '../buyers/form-fields';
 
 interface InputProps {
   field: Omit<Field, 'name'> & { name: string };
