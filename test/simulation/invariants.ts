@@ -79,12 +79,12 @@ function* parcelCanBeSent(world, seen, order, captures, events) {
   }
 }
 
-function detailsLimit({ received: events, hasGst, notifications }, order, deletedAt) {
+function detailsLimit({ received: events, hasGst, notifications, store }, order, deletedAt) {
   if (!order.paidAt || order.paidAt > deletedAt) return (order.closedAt ?? order.expiresAt) + DAY;
   const acknowledged = events.findLast(
     ({ type, data }) => type === 'order.paid' && data.invoiceNumber === order.invoiceNumber,
   );
-  const days = hasGst || notifications ? RETENTION_DAYS : 1;
+  const days = hasGst || notifications || store ? RETENTION_DAYS : 1;
   return acknowledged ? acknowledged.receivedAt + days * DAY : order.paidAt + RETENTION_DAYS * DAY;
 }
 

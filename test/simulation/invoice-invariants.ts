@@ -6,10 +6,10 @@ export const YEAR_END = Date.parse('2027-04-01T00:00+05:30');
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const totalOf = ({ lines }) => sum(lines.flatMap(({ gst }) => Object.values(gst)));
 
-function* numbersAreConsecutive(documents) {
+function* numbersAreConsecutive(documents, prefix) {
   const serials = new Map();
   for (const { number, kind, issuedAt } of documents) {
-    const series = `TEST/${kind === 'invoice' ? '' : 'C'}${issuedAt < YEAR_END ? 2627 : 2728}/`;
+    const series = `${prefix}/${kind === 'invoice' ? '' : 'C'}${issuedAt < YEAR_END ? 2627 : 2728}/`;
     if (!number.startsWith(series) || number.length > 16) yield `${number} does not belong to ${series}.`;
     serials.set(series, [...(serials.get(series) ?? []), Number(number.slice(series.length))]);
   }
@@ -63,7 +63,7 @@ export async function invoiceViolations(world) {
   }
   const ofOrder = (order) => documents.filter(({ invoiceNumber }) => invoiceNumber === order.invoiceNumber);
   return [
-    ...numbersAreConsecutive(documents),
+    ...numbersAreConsecutive(documents, world.store ? 'CS' : 'TEST'),
     ...world.aws.orders().flatMap((order) => [...documentsEqualTheMoney(world, order, ofOrder(order))]),
   ];
 }

@@ -2,12 +2,13 @@ import { createHandler as mcp } from '../../functions/handlers/mcp';
 import { createHandler as notify } from '../../functions/handlers/notify';
 import { createHandler as orderWorker } from '../../functions/handlers/order-worker';
 import { createHandler as pages } from '../../functions/handlers/pages';
+import { createHandler as storeWebhook } from '../../functions/handlers/store-webhook';
 import { createHandler as tick } from '../../functions/handlers/tick';
 import { SECOND } from '../../functions/platform/clock';
 import { FUNCTIONS } from '../../functions/platform/topology';
 import { jsonReply } from './aws';
 
-const HANDLERS = { mcp, notify, pages, tick, 'order-worker': orderWorker };
+const HANDLERS = { mcp, notify, pages, tick, 'order-worker': orderWorker, 'store-webhook': storeWebhook };
 
 const timeoutError = () => Object.assign(new Error('Timed out'), { name: 'TimeoutError' });
 
@@ -63,7 +64,7 @@ export function createLambda({ timeline, random, aws, env, drawFault, outside, o
       env,
       fetch,
       aws: aws.clientOptions(sendToAws, sleep),
-      clock: { now: timeline.now, sleep },
+      clock: { now: timeline.now, sleep, timeout: () => new AbortController().signal },
       writeLine: (line) => onLog(line, instance.invocation),
     });
     return instance;

@@ -57,6 +57,16 @@ export const MUTATIONS = {
     cut: 'retryForMs: 3 * DAY',
     put: 'retryForMs: 0',
   },
+  'store-lookup': {
+    file: 'functions/jobs/store.ts',
+    cut: 'await store.find(saleKeyOf(order), storeSentAt)',
+    put: 'undefined',
+  },
+  'store-attention': {
+    file: 'functions/jobs/deliver-events.ts',
+    cut: 'destination.onGivenUp?.(failed, result, now) ?? failed',
+    put: 'failed',
+  },
   'cancel-before-new-address': {
     file: 'functions/checkout/save-buyer-details.ts',
     cut: 'await closeOrder(context, current)',

@@ -10,6 +10,7 @@ import { COUNTED } from './merchant';
 import { createRandom } from './random';
 import { createShopper } from './shopper';
 import { stockViolations } from './stock-invariants';
+import { storeViolations } from './store';
 import { createWorld } from './world';
 
 const RUN_MS = 8 * DAY;
@@ -35,6 +36,7 @@ function trade(world, seen) {
 async function play(seed) {
   const [calls, faults] = [{}, []];
   const world = await createWorld(createRandom(seed), {
+    hasStore: seed % 4 === 0,
     onCall: (site) => (calls[site] = (calls[site] ?? 0) + 1),
     onFault: (site, fault) => faults.push(`${site} / ${fault}`),
   });
@@ -56,6 +58,7 @@ async function play(seed) {
     ...(await codeViolations(world, seen)),
     ...(await invoiceViolations(world)),
     ...emailViolations(world, seen),
+    ...storeViolations(world),
     ...(hasLeft ? [] : ['A buyer is still waiting.']),
   ];
   const orders = world.aws.orders();

@@ -32,6 +32,8 @@ test.each([
   ['last-serial-repair', 'gap or repeat'],
   ['paid-buyers-only-rule', 'who has not paid was mailed'],
   ['email-retry', 'got no receipt'],
+  ['store-lookup', 'in the store twice'],
+  ['store-attention', 'neither in the store nor flagged'],
   ['hold', 'found its units gone'],
   ['room-check', 'held more units than there were'],
 ])('without the %s, the simulation fails', async (safeguard, violation) => {

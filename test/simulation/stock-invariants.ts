@@ -2,6 +2,7 @@ import { entryId } from '../../functions/inventory/stock';
 import { MINUTE } from '../../functions/platform/clock';
 import { sum } from '../../functions/platform/collections';
 import { COUNTED, unitsOf } from './merchant';
+import { flaggedAt } from './store';
 
 const LONGEST_LINK_MS = 30 * MINUTE;
 /** The sweeper's time to find a payment made in a link's last second. */
@@ -39,10 +40,14 @@ function* holdsFitTheStock({ aws, merchant }) {
 
 /** By the end every link is dead, so only the sales that the count leaves out may be subtracted, each once. */
 function* unsoldStockComesBack({ aws, merchant }, onSale) {
+  const isSeen = (order, id) =>
+    order.storeOrder
+      ? order.storeOrder.acceptedAt <= merchant.readAt()
+      : Math.max(order.deliveredAt, flaggedAt(order) ?? 0) <= merchant.changedAt[id];
   for (const id of COUNTED) {
     const unseen = aws
       .orders()
-      .filter(({ paidAt, deliveredAt }) => paidAt && !(deliveredAt <= merchant.changedAt[id]))
+      .filter((order) => order.paidAt && !isSeen(order, id))
       .flatMap(({ bill }) => bill.lines);
     const [left, expected] = [
       onSale.get(id).stockQuantity,

@@ -15,6 +15,7 @@ import { FAULTS } from './faults';
 import { YEAR_END } from './invoice-invariants';
 import { createLambda } from './lambda';
 import { createMerchant } from './merchant';
+import { createOrderStore, STORE_URL } from './store';
 import { createTimeline } from './timeline';
 
 export const RETENTION_DAYS = 4;
@@ -39,6 +40,8 @@ const env = {
     Object.entries(QUEUES).map(([name, { setting }]) => [setting, queueUrl(ENDPOINT, resourceName(name))]),
   ),
   BUYER_KEY_ID: KEY_ARN,
+  // No function rechecks prices with a store, so the stored catalog is used.
+  CATALOG_LOOKUP_FUNCTION: undefined,
   MAIL_FROM,
   MAIL_CONFIGURATION_SET: CONFIGURATION_SET,
 };
@@ -47,20 +50,25 @@ async function openShop(aws, world) {
   const runtime = { env, aws: aws.clientOptions(({ run }) => run()), clock: systemClock };
   world.runtime = runtime;
   await createMissingTables(runtime.aws);
+  // WooCommerce is sent no sandbox order.
+  const environment = world.store ? 'production' : 'sandbox';
   const merchant = parseMerchant({
     merchantKey: 'shop',
     name: 'Shop',
     support: { email: 'help@shop.example' },
     privacyPolicyUrl: 'https://shop.example/privacy',
-    payu: { environment: 'sandbox', merchantId: '1' },
-    catalog: { source: { kind: 'feed', channel: 'push' } },
+    payu: { environment, merchantId: '1' },
+    catalog: { source: world.store?.source ?? { kind: 'feed', channel: 'push' }, schedule: 'manual' },
     ...(world.hasGst && GST_SELLER),
-    handoff: { webhookUrl: WEBHOOK_URL, retentionDays: RETENTION_DAYS },
+    handoff: { webhookUrl: WEBHOOK_URL, retentionDays: RETENTION_DAYS, store: world.store && true },
     notifications: world.notifications,
     quotas: world.random.chance(0.3) ? { addressHolds: 2, addressCodePercent: 50 } : undefined,
   });
   const webhookSecrets = [{ secret: `whsec_${'a'.repeat(32)}` }];
-  await storeMerchant(runtime, merchant, { payments: { payu: { sandbox: CREDENTIALS }, webhookSecrets } });
+  await storeMerchant(runtime, merchant, {
+    payments: { payu: { [environment]: CREDENTIALS }, webhookSecrets },
+    store: world.store?.secrets,
+  });
   world.code = await addCode(world.random, runtime, merchant);
   const seller = createMerchant(world, runtime);
   await seller.sendFeed({ recounted: false });
@@ -80,7 +88,7 @@ function httpEvent(method, target, headers, body) {
 }
 
 /** One merchant's deployment, PayU and the merchant's server, under the weather that the seed draws. */
-export async function createWorld(random, { onFault, onCall }) {
+export async function createWorld(random, { hasStore, onFault, onCall }) {
   const hasGst = random.chance(0.5);
   // The financial year ends while buyers are paying, or before their late payments and refunds.
   const start = YEAR_END - random.between(0, hasGst ? random.pick([MINUTE, 5 * MINUTE, DAY]) : DAY);
@@ -128,6 +136,11 @@ export async function createWorld(random, { onFault, onCall }) {
       scheduleTick();
     },
   });
+  if (hasStore) {
+    world.store = createOrderStore(world, ({ headers, body }) => {
+      void invoke('store-webhook', httpEvent('POST', '/store/webhook?merchantKey=shop', headers, body));
+    });
+  }
   const merchant = await openShop(aws, world);
 
   const payu = createPayuSimulator({
@@ -151,6 +164,7 @@ export async function createWorld(random, { onFault, onCall }) {
   payu.setAccount({ merchantKey: 'shop', merchantId: '1', key: 'shop', ...CREDENTIALS });
 
   function outside(url, init) {
+    if (url.startsWith(STORE_URL)) return world.store.outside(url, init);
     if (url === WEBHOOK_URL) {
       const run = async () => {
         if (timeline.now() < world.outageEndsAt) return new Response(null, { status: 503 });

@@ -14,7 +14,8 @@ const bag = (amount, { currency }) => ({
 });
 const refusal = (code, field, message) => ({ order: null, userErrors: [{ code, field, message }] });
 
-function variantIn({ products }, gid) {
+function variantIn({ products, anyItem }, gid) {
+  if (anyItem) return anyItem;
   const id = Number(gid.split('/').at(-1));
   return products
     .flatMap((product) => product.variants ?? product)

@@ -26,7 +26,7 @@ function addUp(order, { taxRates }) {
 
 /** A product with variations is no item without one. */
 function itemIn(store, { product_id, variation_id }) {
-  const product = store.find(product_id);
+  const product = store.anyItem ?? store.find(product_id);
   return product?.variants ? product.variants.find(({ id }) => id === variation_id) : product;
 }
 
