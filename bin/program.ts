@@ -5,10 +5,12 @@ import { auditCommand } from './commands/audit';
 import { catalogCommand } from './commands/catalog';
 import { devCommand } from './commands/dev';
 import { discountsCommand } from './commands/discounts';
+import { healthCommand } from './commands/health';
 import { merchantCommand } from './commands/merchant';
 import { ordersCommand } from './commands/orders';
 import { redriveCommand } from './commands/redrive';
 import { reportsCommand } from './commands/reports';
+import { causeOf, isFromAws } from './commands/terminal';
 
 // Each command file declares its flags and imports its work only when run, so `--help` stays quick.
 export const program = new Command('chatshop')
@@ -22,6 +24,7 @@ program.addCommand(ordersCommand);
 program.addCommand(discountsCommand);
 program.addCommand(reportsCommand);
 program.addCommand(catalogCommand);
+program.addCommand(healthCommand);
 program.addCommand(auditCommand);
 program.addCommand(redriveCommand);
 
@@ -30,10 +33,8 @@ export async function runProgram(args: string[]): Promise<void> {
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
-    // AWS's own sentence says which permission or resource is missing.
-    const isFromAws = error instanceof Error && '$metadata' in error;
-    if (!(error instanceof InputError || error instanceof ShopError || isFromAws)) throw error;
-    console.error(`error: ${isFromAws ? `AWS: ${error.name}: ` : ''}${error.message}`);
+    if (!(error instanceof InputError || error instanceof ShopError || isFromAws(error))) throw error;
+    console.error(`error: ${causeOf(error)}`);
     process.exitCode = 1;
   }
 }

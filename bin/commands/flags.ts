@@ -10,6 +10,18 @@ export function wholeNumber(hint: string): (text: string) => number {
 
 export const minorUnits = wholeNumber('Give a whole number of minor units, such as 10050 for ₹100.50.');
 
+export interface FleetOptions {
+  concurrency: number;
+}
+
+export function withConcurrency(command: Command): Command {
+  const parse = (text: string): number => {
+    if (/^[1-9]\d?$/.test(text)) return Number(text);
+    throw new InvalidArgumentError('Give a whole number from 1 to 99.');
+  };
+  return command.option('--concurrency <count>', 'how many merchants to work on at once', parse, 8);
+}
+
 /** A command that acts on one merchant's orders or codes. */
 export function merchantSubcommand(name: string, description: string): Command {
   const command = new Command(name).description(description).requiredOption('--merchant <key>', 'which shop');

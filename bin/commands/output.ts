@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { InputError } from '../../functions/platform/errors';
 
 function refuse(path: string, { code }: NodeJS.ErrnoException): never {
@@ -14,6 +14,18 @@ export function writeNewFile(path: string, content: string | Buffer): Promise<vo
   return writeFile(path, content, { flag: 'wx', mode: 0o600 }).catch((error: NodeJS.ErrnoException) =>
     refuse(path, error),
   );
+}
+
+/** In one step, so that a full disk or a crash cannot leave half a file. */
+export async function replaceFile(path: string, content: string): Promise<void> {
+  try {
+    const target = await realpath(path);
+    const draft = `${target}.${process.pid}.tmp`;
+    await writeFile(draft, content, { mode: (await stat(target)).mode });
+    await rename(draft, target);
+  } catch (error) {
+    refuse(path, error as NodeJS.ErrnoException);
+  }
 }
 
 /** New, so that no file of an earlier report is taken for part of this one. */

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import { isoTime } from '../../functions/platform/clock';
+import { isoTime, SECOND, systemClock } from '../../functions/platform/clock';
 import { InputError } from '../../functions/platform/errors';
 
 /** A merchant's or buyer's text must not move the cursor or turn the line around. */
@@ -37,6 +37,24 @@ export function asJson(value: object): string {
 /** Prints a command's result: the value itself with --json, else the lines. */
 export function print({ json }: { json?: boolean }, value: unknown, lines: string[]): void {
   console.log(json ? JSON.stringify(value, null, 2) : lines.join('\n'));
+}
+
+/** Prints a line of progress now and then, and nothing for quick work. */
+export function progressPrinter(): (line: string) => void {
+  let shownAt = systemClock.now();
+  return (line) => {
+    if (systemClock.now() - shownAt < 2 * SECOND) return;
+    shownAt = systemClock.now();
+    console.error(line);
+  };
+}
+
+export const isFromAws = (error: unknown): error is Error => error instanceof Error && '$metadata' in error;
+
+/** AWS's own sentence says which permission or resource is missing. */
+export function causeOf(error: unknown): string {
+  if (isFromAws(error)) return `AWS: ${error.name}: ${error.message}`;
+  return error instanceof Error ? error.message : String(error);
 }
 
 /** Returns only on a yes, given at the prompt or in advance. */

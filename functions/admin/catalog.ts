@@ -1,4 +1,10 @@
-import { type OperatorOptions, pushFeed, syncNow, type SyncReport } from '../ingestion/sync/operator';
+import {
+  type OperatorOptions,
+  pushFeed,
+  queueSync,
+  syncNow,
+  type SyncReport,
+} from '../ingestion/sync/operator';
 import { type CatalogStatus, readCatalogStatus } from '../ingestion/sync/status';
 import { audit } from './audit';
 import type { AdminContext } from './context';
@@ -16,6 +22,12 @@ export async function syncCatalog(
   return file === undefined
     ? syncNow(runtime, merchant, options)
     : pushFeed(runtime, merchant, file, options);
+}
+
+/** Has the ingest function sync the catalog, and does not wait. */
+export async function queueCatalogSync(context: AdminContext): Promise<void> {
+  await audit(context, 'catalog.sync');
+  await queueSync(context.runtime, context.merchant);
 }
 
 export function catalogStatus({ runtime, merchant }: AdminContext): Promise<CatalogStatus> {

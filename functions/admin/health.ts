@@ -84,7 +84,15 @@ const checkCatalog: Check = async ({ runtime, merchant }) => {
       since: lastSyncedAt,
     },
     productCount === 0 &&
-      held.length === 0 && { kind: 'catalog_empty', problem: 'There is nothing to sell yet.', remedy: load },
+      held.length === 0 && {
+        kind: 'catalog_empty',
+        ...(last || isPushed(merchant.catalog.source)
+          ? { problem: 'There is nothing to sell yet.', remedy: load }
+          : {
+              problem: 'The catalog has not finished its first load.',
+              remedy: 'Look again in a few minutes.',
+            }),
+      },
   ];
   // The first is the cause of the others.
   const problems = candidates.filter((each) => each !== false).slice(0, 1);

@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { DeleteCommand } from '@aws-sdk/lib-dynamodb';
+import { readItems } from '../platform/batch-read';
 import type { Sealed } from '../platform/cipher';
-import { DAY, epochSeconds, MINUTE } from '../platform/clock';
+import { type Clock, DAY, epochSeconds, MINUTE } from '../platform/clock';
 import { type Due, dueAttributes } from '../platform/due';
+import { inParallel } from '../platform/parallel';
 import { upgradeOnRead } from '../platform/stored-format';
 import { conditionHeld, getItem, type Table } from '../platform/table';
 import { changeItem, sameVersionAs, type Versioned } from '../platform/versioned';
@@ -13,6 +15,7 @@ import { removeFromMailbox } from './mailbox';
 export const REF_LIFE_MS = 30 * MINUTE;
 /** TTL only backs up the order worker, which deletes on time. The margin lets the worker be down for a while. */
 const TTL_MARGIN_MS = 2 * DAY;
+const DECRYPTS_AT_ONCE = 25;
 
 export interface BuyerRecord extends Versioned, Due {
   formatVersion: 1;
@@ -46,7 +49,7 @@ export interface BuyerStore {
 
 const upgradeBuyerRecord = upgradeOnRead<BuyerRecord>('buyer ref');
 
-const recordKey = (merchantKey: string, buyerRef: string): string => `${merchantKey}#ref#${buyerRef}`;
+export const refKey = (merchantKey: string, buyerRef: string): string => `${merchantKey}#ref#${buyerRef}`;
 
 export function newBuyerRecord(
   merchantKey: string,
@@ -55,7 +58,7 @@ export function newBuyerRecord(
 ): BuyerRecord {
   const buyerRef = `br_${randomBytes(16).toString('hex')}`;
   return {
-    pk: recordKey(merchantKey, buyerRef),
+    pk: refKey(merchantKey, buyerRef),
     formatVersion: 1,
     version: 1,
     merchantKey,
@@ -86,7 +89,7 @@ export function readBuyerRecord(
   merchantKey: string,
   buyerRef: string,
 ): Promise<BuyerRecord | undefined> {
-  return getItem(buyers, { pk: recordKey(merchantKey, buyerRef) }, upgradeBuyerRecord);
+  return getItem(buyers, { pk: refKey(merchantKey, buyerRef) }, upgradeBuyerRecord);
 }
 
 /** See `changeItem`. */
@@ -105,6 +108,24 @@ export async function readBuyerDetails(
 ): Promise<BuyerDetails | undefined> {
   const record = await readBuyerRecord(buyers, merchantKey, buyerRef);
   return record?.details && cipher.open(record, record.details);
+}
+
+/** As `readBuyerDetails`, by ref. Each has a data key of its own, so KMS is still asked once for each. */
+export async function readManyBuyerDetails(
+  { buyers, cipher, clock }: BuyerStore & { clock: Clock },
+  refs: { merchantKey: string; buyerRef: string }[],
+): Promise<Map<string, BuyerDetails>> {
+  const keys = new Set(refs.map(({ merchantKey, buyerRef }) => refKey(merchantKey, buyerRef)));
+  const items = await readItems<object>(
+    buyers,
+    clock,
+    [...keys].map((pk) => ({ pk })),
+  );
+  const found = new Map<string, BuyerDetails>();
+  await inParallel(items.map(upgradeBuyerRecord), DECRYPTS_AT_ONCE, async (record) => {
+    if (record.details) found.set(record.buyerRef, await cipher.open(record, record.details));
+  });
+  return found;
 }
 
 /** False if the record changed since it was read. */

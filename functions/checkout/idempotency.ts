@@ -1,5 +1,6 @@
 import { PutCommand } from '@aws-sdk/lib-dynamodb';
 import { DAY, epochSeconds } from '../platform/clock';
+import { listedUnderMerchant } from '../platform/due';
 import { sha256 } from '../platform/hash';
 import { conditionHeld, getItem } from '../platform/table';
 import type { CheckoutContext } from './context';
@@ -29,10 +30,12 @@ export function writeKeyClaim(
   claim: KeyClaim,
   seen: KeyClaim | undefined,
 ): Promise<boolean> {
+  const pk = claimKey(context, idempotencyKey);
   const put = new PutCommand({
     TableName: context.orders.name,
     Item: {
-      pk: claimKey(context, idempotencyKey),
+      pk,
+      ...listedUnderMerchant(pk),
       ...claim,
       ttl: epochSeconds(context.clock.now() + KEY_LIFE_MS),
     },

@@ -3,6 +3,7 @@ import { PutCommand } from '@aws-sdk/lib-dynamodb';
 import type { BuyerRecord } from '../buyers/store';
 import { countCheckout, type CounterDeps } from '../insight/counters';
 import { type Clock, DAY, epochSeconds } from '../platform/clock';
+import { listedUnderMerchant } from '../platform/due';
 import { upgradeOnRead } from '../platform/stored-format';
 import { getItem, type Table } from '../platform/table';
 import { changeItem, insertItem, type Versioned } from '../platform/versioned';
@@ -46,7 +47,7 @@ export interface CheckoutStore {
 
 const upgradeCheckout = upgradeOnRead<Checkout>('checkout');
 
-const checkoutKey = (merchantKey: string, checkoutId: string): string =>
+export const checkoutKey = (merchantKey: string, checkoutId: string): string =>
   `${merchantKey}#checkout#${checkoutId}`;
 const conversationKey = (merchantKey: string, sessionHash: string): string =>
   `${merchantKey}#conversation#${sessionHash}`;
@@ -138,7 +139,8 @@ export async function noteConversation(
 ): Promise<void> {
   if (!sessionHash) return;
   const ttl = epochSeconds(clock.now() + 2 * CHECKOUT_LIFE_MS);
-  const Item = { pk: conversationKey(merchantKey, sessionHash), formatVersion: 1, checkoutId, ttl };
+  const pk = conversationKey(merchantKey, sessionHash);
+  const Item = { pk, ...listedUnderMerchant(pk), formatVersion: 1, checkoutId, ttl };
   await orders.client.send(new PutCommand({ TableName: orders.name, Item }));
 }
 

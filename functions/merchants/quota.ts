@@ -1,5 +1,6 @@
 import { UpdateCommand } from '@aws-sdk/lib-dynamodb';
 import { type Clock, epochSeconds, HOUR, MINUTE, SECOND } from '../platform/clock';
+import { listedUnderMerchant } from '../platform/due';
 import { ShopError } from '../platform/errors';
 import { sha256 } from '../platform/hash';
 import type { Log } from '../platform/log';
@@ -56,10 +57,12 @@ async function spend(
     const isUnder = `NOT #c${index} >= :c${index}`;
     return spare && name === 'calls' ? `(${isUnder} OR NOT #spare >= :spare)` : isUnder;
   });
+  const Key = counterKey(merchant.merchantKey, kind, now);
+  const { dueShard, dueAt } = listedUnderMerchant(Key.pk);
   const update = new UpdateCommand({
     TableName: orders.name,
-    Key: counterKey(merchant.merchantKey, kind, now),
-    UpdateExpression: `ADD ${counters.map((_, index) => `#c${index} :cost`).join(', ')} SET #ttl = :ttl`,
+    Key,
+    UpdateExpression: `ADD ${counters.map((_, index) => `#c${index} :cost`).join(', ')} SET #ttl = :ttl, dueShard = :dueShard, dueAt = :dueAt`,
     ConditionExpression: conditions.join(' AND '),
     ExpressionAttributeNames: {
       '#ttl': 'ttl',
@@ -68,6 +71,8 @@ async function spend(
     },
     ExpressionAttributeValues: {
       ':cost': cost,
+      ':dueShard': dueShard,
+      ':dueAt': dueAt,
       ...(spare && { ':spare': spare.below }),
       ':ttl': epochSeconds(now + HOUR),
       ...Object.fromEntries(counters.map(([, limit], index) => [`:c${index}`, limit])),

@@ -1,9 +1,9 @@
 // An operator's writes to the merchants table. Each is conditional, so two commands cannot undo each other.
 import { randomUUID } from 'node:crypto';
-import { DeleteCommand, paginateScan, PutCommand } from '@aws-sdk/lib-dynamodb';
+import { DeleteCommand, PutCommand, UpdateCommand } from '@aws-sdk/lib-dynamodb';
 import { InputError } from '../platform/errors';
 import type { Runtime } from '../platform/runtime';
-import { conditionHeld, openTable, type Table } from '../platform/table';
+import { conditionHeld, getItem, openTable, type Table } from '../platform/table';
 import { hostnameItemKey, hostnameOwner, merchantItemKey, type Registration, toItem } from './store';
 
 export type RegistrationChange = Pick<Registration, 'merchant' | 'unfinished' | 'consoleEdits'>;
@@ -32,7 +32,11 @@ export async function writeRegistration(
   return (await conditionHeld(table.client.send(put))) ? next : undefined;
 }
 
+const claimsKey = (merchantKey: string): { pk: string } => ({ pk: `${merchantKey}#hostnames` });
+
 export async function deleteRegistration(table: Table, merchantKey: string): Promise<void> {
+  await releaseHostnames(table, merchantKey);
+  await table.client.send(new DeleteCommand({ TableName: table.name, Key: claimsKey(merchantKey) }));
   const remove = new DeleteCommand({
     TableName: table.name,
     Key: merchantItemKey(merchantKey),
@@ -45,7 +49,31 @@ const ownedBy = (merchantKey: string): { ExpressionAttributeValues: object } => 
   ExpressionAttributeValues: { ':merchantKey': merchantKey },
 });
 
+async function changeClaims(
+  table: Table,
+  merchantKey: string,
+  verb: 'ADD' | 'DELETE',
+  hostname: string,
+): Promise<void> {
+  const update = new UpdateCommand({
+    TableName: table.name,
+    Key: claimsKey(merchantKey),
+    UpdateExpression: `SET formatVersion = :format ${verb} hostnames :one`,
+    ExpressionAttributeValues: { ':format': 1, ':one': new Set([hostname]) },
+  });
+  await table.client.send(update);
+}
+
+/** Lets `releaseHostnames` find it. Call it before the config loses its hostname, since 1.0.0 noted none. */
+export async function noteHostname(
+  table: Table,
+  { merchantKey, hostname }: { merchantKey: string; hostname?: string },
+): Promise<void> {
+  if (hostname !== undefined) await changeClaims(table, merchantKey, 'ADD', hostname);
+}
+
 export async function claimHostname(table: Table, merchantKey: string, hostname: string): Promise<void> {
+  await noteHostname(table, { merchantKey, hostname });
   const key = hostnameItemKey(hostname);
   const put = new PutCommand({
     TableName: table.name,
@@ -55,32 +83,26 @@ export async function claimHostname(table: Table, merchantKey: string, hostname:
   });
   if (await conditionHeld(table.client.send(put))) return;
   const owner = await hostnameOwner(table, hostname);
+  // So that the advice holds for a claim which a crash of 1.0.0 left.
+  if (owner) await noteHostname(table, { merchantKey: owner, hostname });
   throw new InputError(`The hostname ${hostname} belongs to ${owner}. Update or remove that merchant first.`);
 }
 
-/** Found by a scan, so a claim left by a command that crashed is found too. */
+/** Those that it has claimed or may have, since each is noted first. */
 export async function hostnameClaims(table: Table, merchantKey: string): Promise<string[]> {
-  const scan = {
-    TableName: table.name,
-    ConsistentRead: true,
-    FilterExpression: 'merchantKey = :merchantKey',
-    ...ownedBy(merchantKey),
-  };
-  const claims: string[] = [];
-  for await (const { Items = [] } of paginateScan({ client: table.client }, scan))
-    claims.push(...(Items as { pk: string }[]).map(({ pk }) => pk));
-  return claims;
+  return [...((await getItem<{ hostnames?: Set<string> }>(table, claimsKey(merchantKey)))?.hostnames ?? [])];
 }
 
 export async function releaseHostnames(table: Table, merchantKey: string, except?: string): Promise<void> {
-  for (const pk of await hostnameClaims(table, merchantKey)) {
-    if (except !== undefined && pk === hostnameItemKey(except).pk) continue;
+  for (const hostname of await hostnameClaims(table, merchantKey)) {
+    if (hostname === except) continue;
     const remove = new DeleteCommand({
       TableName: table.name,
-      Key: { pk },
+      Key: hostnameItemKey(hostname),
       ConditionExpression: 'merchantKey = :merchantKey',
       ...ownedBy(merchantKey),
     });
     await conditionHeld(table.client.send(remove));
+    await changeClaims(table, merchantKey, 'DELETE', hostname);
   }
 }

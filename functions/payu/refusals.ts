@@ -26,6 +26,7 @@ export async function noteRefusal(
   const at = clock.now();
   const Item = {
     ...refusalKey(merchant.merchantKey),
+    formatVersion: 1,
     at,
     credentialsId: credentialsId(merchant),
     ttl: epochSeconds(at + KEPT_MS),

@@ -1,6 +1,7 @@
 import { UpdateCommand } from '@aws-sdk/lib-dynamodb';
 import { MINUTE } from './clock';
 import { sum } from './collections';
+import { listedUnderMerchant } from './due';
 import { conditionHeld, type Table } from './table';
 
 // A pool is a limited number of units, such as an item's stock, with an entry for each taker. Each pool also counts
@@ -110,6 +111,9 @@ export function changePool<Entry extends PoolEntry>(
   const set = [
     `formatVersion = ${value(1)}`,
     ...(ttl === undefined ? [] : [`${name('ttl')} = ${value(ttl)}`]),
+    ...Object.entries(pool.sk === '' ? listedUnderMerchant(pool.pk) : {}).map(
+      ([key, part]) => `${key} = ${value(part)}`,
+    ),
     ...Object.entries(put).map(([id, content]) => `${entry(id)} = ${value(content)}`),
   ];
   const removed = remove.filter((id) => !(id in put)).map(entry);

@@ -1,4 +1,5 @@
 import { PutCommand } from '@aws-sdk/lib-dynamodb';
+import { listedUnderMerchant } from './due';
 import type { Upgrade } from './stored-format';
 import { conditionHeld, getItem, type Table } from './table';
 
@@ -9,9 +10,13 @@ export interface Versioned {
   version: number;
 }
 
+/** A table with no sort key cannot list a merchant's items by itself. An item's own due attributes win. */
+const listed = (item: { pk: string }): object =>
+  'sk' in item ? item : { ...listedUnderMerchant(item.pk), ...item };
+
 /** False if an item with this key is already there. */
 export function insertItem(table: Table, item: { pk: string }): Promise<boolean> {
-  const put = { TableName: table.name, Item: item, ConditionExpression: 'attribute_not_exists(pk)' };
+  const put = { TableName: table.name, Item: listed(item), ConditionExpression: 'attribute_not_exists(pk)' };
   return conditionHeld(table.client.send(new PutCommand(put)));
 }
 
@@ -37,7 +42,7 @@ export async function changeItem<Item extends Versioned>(
     const changed: Item | undefined = item && change(item);
     if (!item || !changed) return { item, changed: false };
     const next = { ...changed, version: item.version + 1 };
-    const put = new PutCommand({ TableName: table.name, Item: next, ...sameVersionAs(item) });
+    const put = new PutCommand({ TableName: table.name, Item: listed(next), ...sameVersionAs(item) });
     if (await conditionHeld(table.client.send(put))) return { item: next, changed: true };
     item = await getItem(table, { pk: seen.pk }, upgrade);
   }

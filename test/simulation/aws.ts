@@ -171,7 +171,7 @@ export function createAws(timeline, { indexLagMs, onWrite }) {
     nextDueAt: () =>
       Math.min(
         ...Object.keys(history).flatMap((table) =>
-          itemsAt(table, Infinity).map(({ dueAt = Infinity }) => dueAt),
+          itemsAt(table, Infinity).map(({ dueAt }) => (dueAt < Number.MAX_SAFE_INTEGER ? dueAt : Infinity)),
         ),
       ),
   };

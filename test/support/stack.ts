@@ -30,6 +30,7 @@ import { type StackOptions, startStack } from '../../local/stack';
 import { type CliOptions, runCli } from './cli';
 import { createTestClock, type TestClock } from './clock';
 import { assertGranted } from './iam';
+import { assertRemovable } from './removable';
 
 export interface TestStackOptions extends Partial<StackOptions> {
   /** Loads the merchants `demo` and `demo2`. On by default. */
@@ -127,11 +128,12 @@ export async function startTestStack({
     return items;
   }
 
-  /** Fails the test if a function made an AWS call that its deployed role would refuse. */
+  /** Fails the test if a function made an AWS call that its deployed role would refuse, or stored what would outlive its merchant. */
   async function stop() {
     await Promise.all(clients.map((client) => client.close()));
     await stack.stop();
     if (!options.loadHandler) assertGranted(awsCalls, runtime.env);
+    if (!options.loadHandler) assertRemovable(awsCalls, runtime.env);
   }
 
   try {

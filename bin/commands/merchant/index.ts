@@ -1,9 +1,13 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../../../functions/platform/errors';
+import { type FleetOptions, withConcurrency } from '../flags';
 import { withTargetOptions } from '../target';
 import type { AddOptions } from './add';
+import type { ApplyOptions } from './apply';
 import type { CheckOptions } from './check';
 import type { InitOptions } from './init';
 import type { MerchantOptions } from './options';
+import type { PullOptions } from './pull';
 import type { RotateOptions } from './rotate';
 import type { UpdateOptions } from './update';
 
@@ -89,6 +93,34 @@ withSecrets(
     (await import('./update')).runUpdate(file, options),
   );
 
+withConcurrency(
+  subcommand(
+    'apply <paths...>',
+    'Add or update a merchant for each file, or each .json file of a folder. Safe to rerun.',
+    [
+      'apply merchants/ --stage prod --dry-run',
+      'apply merchants/ --stage prod --secrets-stdin < secrets.json',
+    ],
+  ),
+)
+  .option('--secrets-stdin', 'read secrets from standard input, as {"acme": {"PAYU_SALT": "…", …}, …}')
+  .option('--no-check', 'store new PayU credentials without trying them first')
+  .option('--dry-run', 'only show what would change')
+  .option('--overwrite', 'let the files undo what was changed in the console')
+  .option('--yes', 'go ahead with changes of currency, PayU account or hostname')
+  .action(async (paths: string[], options: ApplyOptions) =>
+    (await import('./apply')).runApply(paths, options),
+  );
+
+withConcurrency(
+  subcommand('pull <paths...>', "Copy what was changed in the console to the merchants' files.", [
+    'pull merchants/ --stage prod',
+  ]),
+)
+  .option('--dry-run', 'only show what would change')
+  .option('--overwrite', "take the console's value where the file has changed too")
+  .action(async (paths: string[], options: PullOptions) => (await import('./pull')).runPull(paths, options));
+
 subcommand('list', 'List the merchants.', ['list --stage prod']).action(async (options: MerchantOptions) =>
   (await import('./show')).runList(options),
 );
@@ -98,14 +130,23 @@ subcommand('show <key>', "Show a merchant's settings and URLs, and which secrets
   'show acme --json | jq .merchant > acme.json',
 ]).action(async (key: string, options: MerchantOptions) => (await import('./show')).runShow(key, options));
 
-subcommand(
-  'check <key>',
-  'Try the PayU credentials, the catalog, the order webhook and the store. Exits 1 if one fails.',
-  ['check acme --stage prod', 'check acme --stage dev --sandbox-order'],
+withConcurrency(
+  subcommand(
+    'check [key]',
+    'Try the PayU credentials, the catalog, the order webhook and the store. Exits 1 if one fails.',
+    ['check acme --stage prod', 'check --all --stage prod', 'check acme --stage dev --sandbox-order'],
+  ),
 )
+  .addOption(new Option('--all', 'every active merchant').conflicts('sandboxOrder'))
   .option('--sandbox-order', "then take one small order through PayU's sandbox, and report how PayU behaved")
   .option('--wait <minutes>', 'how long to wait for that payment', wholeNumber(1, 60), 20)
-  .action(async (key: string, options: CheckOptions) => (await import('./check')).runCheck(key, options));
+  .action(async (key: string | undefined, options: CheckOptions & FleetOptions & { all?: boolean }) => {
+    if ((key === undefined) !== Boolean(options.all))
+      throw new InputError("Give a merchant's key, or --all.");
+    return key === undefined
+      ? (await import('./check-all')).runCheckAll(options)
+      : (await import('./check')).runCheck(key, options);
+  });
 
 withSecrets(
   subcommand('rotate <key>', 'Replace secrets. Those that you do not give stay as they are.', [

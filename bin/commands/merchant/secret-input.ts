@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import * as z from 'zod';
 import type { GivenSecrets, WantedSecret } from '../../../functions/admin/merchants/secrets';
 import { InputError } from '../../../functions/platform/errors';
-import { parseJson } from '../../../functions/platform/json';
+import { isRecord, parseJson } from '../../../functions/platform/json';
 import { withHiddenQuestions } from './prompts';
 
 export interface SecretOptions {
@@ -23,10 +23,11 @@ const stdinSchema = z.record(
 const nameOf = ({ owner, field }: WantedSecret): string =>
   `${owner}_${field.replace(/[A-Z]/g, '_$&')}`.toUpperCase();
 
-async function readStdin(): Promise<Partial<Values>> {
-  const { data } = stdinSchema.safeParse(parseJson(await text(process.stdin)));
-  if (!data)
-    throw new InputError('Standard input must be one JSON object of text, such as {"PAYU_SALT": "…"}.');
+const readStdin = async (): Promise<unknown> => parseJson(await text(process.stdin));
+
+function parseValues(input: unknown, source: string): Partial<Values> {
+  const { data } = stdinSchema.safeParse(input);
+  if (!data) throw new InputError(`${source} must be one JSON object of text, such as {"PAYU_SALT": "…"}.`);
   // Not quoted back: a secret may have been put in a name's place.
   if (Object.keys(data).every((name) => /^(PAYU|CATALOG|STORE)_[A-Z_]+$/.test(name))) return data;
   throw new InputError('Each name on standard input must be like PAYU_SALT or CATALOG_ACCESS_TOKEN.');
@@ -45,11 +46,9 @@ function prompted(wanted: WantedSecret[]): Promise<Partial<Values>> {
 }
 
 /** Standard input, when asked for, replaces the environment: two accounts' values must never be mixed. */
-export async function collectSecrets(
-  { secretsStdin, check }: SecretOptions,
-  wanted: WantedSecret[],
-): Promise<GivenSecrets> {
-  let given = secretsStdin ? await readStdin() : process.env;
+export async function collectSecrets(options: SecretOptions, wanted: WantedSecret[]): Promise<GivenSecrets> {
+  const { secretsStdin } = options;
+  let given = secretsStdin ? parseValues(await readStdin(), 'Standard input') : process.env;
   const absent = (): WantedSecret[] => wanted.filter((secret) => !given[nameOf(secret)]?.trim());
   // They may be left over from another merchant or account.
   const inherited = secretsStdin ? [] : wanted.filter((secret) => !absent().includes(secret));
@@ -58,13 +57,40 @@ export async function collectSecrets(
   if (wanted.length > 0 && isIncomplete && process.stdin.isTTY && !secretsStdin)
     given = { ...given, ...(await prompted(absent())) };
 
-  const missing = absent().filter(({ required }) => required);
-  if (missing.length > 0) {
+  return chooseWanted(
+    options,
+    given,
+    wanted,
+    'Set them all in the environment, or pipe them all as JSON with --secrets-stdin.',
+  );
+}
+
+/** Each merchant's own entry is checked when it is used, so that a bad one stops no other. */
+export async function readSecretsByMerchant(): Promise<Map<string, unknown>> {
+  const input = await readStdin();
+  if (isRecord(input) && typeof input.PAYU_SALT !== 'string') return new Map(Object.entries(input));
+  throw new InputError(
+    'Standard input must be one JSON object keyed by merchantKey, such as {"acme": {"PAYU_SALT": "…"}}.',
+  );
+}
+
+/** From one merchant's entry. The environment is never read, since its values would go to every merchant. */
+export function pickSecrets(options: SecretOptions, entry: unknown, wanted: WantedSecret[]): GivenSecrets {
+  const given = parseValues(entry ?? {}, 'Its entry on standard input');
+  return chooseWanted(options, given, wanted, 'Pipe them under its key, with --secrets-stdin.');
+}
+
+function chooseWanted(
+  { check }: SecretOptions,
+  given: Partial<Values>,
+  wanted: WantedSecret[],
+  advice: string,
+): GivenSecrets {
+  const missing = wanted.filter((secret) => secret.required && !given[nameOf(secret)]?.trim());
+  if (missing.length > 0)
     throw new InputError(
-      `These secrets are missing, so nothing was changed: ${missing.map(nameOf).join(', ')}. ` +
-        'Set them all in the environment, or pipe them all as JSON with --secrets-stdin.',
+      `These secrets are missing, so nothing was changed: ${missing.map(nameOf).join(', ')}. ${advice}`,
     );
-  }
   const found: Record<WantedSecret['owner'], Values> = { payu: {}, catalog: {}, store: {} };
   for (const secret of wanted) {
     const value = given[nameOf(secret)];

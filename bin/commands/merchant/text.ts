@@ -1,4 +1,5 @@
 import type { DeploymentContext } from '../../../functions/admin/context';
+import type { Change } from '../../../functions/admin/merchants/changes';
 import type { MerchantUrls } from '../../../functions/admin/merchants/urls';
 import { CONFIG_CACHE_MS } from '../../../functions/merchants/store';
 import { SECOND } from '../../../functions/platform/clock';
@@ -12,6 +13,9 @@ export const nameOnStage = ({ runtime }: DeploymentContext, merchantKey: string)
   `${merchantKey} (stage ${setting(runtime, 'STAGE')})`;
 
 export const settingText = (value: unknown): string => printable(JSON.stringify(value) ?? '(not set)', 100);
+
+export const changeLine = ({ path, from, to }: Change): string =>
+  `  ${printable(path)}: ${settingText(from)} → ${settingText(to)}`;
 
 export function urlLines({
   connectorUrl,

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AdminContext } from '../../../functions/admin/context';
-import type { Change } from '../../../functions/admin/merchants/changes';
 import { checkAccountChange } from '../../../functions/admin/merchants/payu-account';
 import {
   applyUpdate,
@@ -11,19 +10,16 @@ import {
 import { urlsOf } from '../../../functions/admin/merchants/urls';
 import { InputError } from '../../../functions/platform/errors';
 import { openAdmin } from '../context';
-import { asJson, confirm, printable } from '../terminal';
+import { asJson, confirm } from '../terminal';
 import type { AddOptions } from './add';
 import { type CatalogLoad, checkFeedOption, loadCatalog } from './load-catalog';
 import { readMerchantFile } from './options';
 import { collectSecrets } from './secret-input';
-import { nameOnStage, printWait, settingText, TAKES_EFFECT, urlLines, webhookSecretLines } from './text';
+import { changeLine, nameOnStage, printWait, TAKES_EFFECT, urlLines, webhookSecretLines } from './text';
 
 export interface UpdateOptions extends AddOptions {
   dryRun?: boolean;
 }
-
-const changeLine = ({ path, from, to }: Change): string =>
-  `  ${printable(path)}: ${settingText(from)} → ${settingText(to)}`;
 
 /** Returns the order webhook's secret, if one was made. */
 async function confirmAndApply(
@@ -54,7 +50,7 @@ export async function runUpdate(path: string, options: UpdateOptions): Promise<v
   const { merchantKey } = config;
   await checkFeedOption(config, options.feed);
   const context = await openAdmin({ ...options, merchant: merchantKey });
-  const plan = await planUpdate(context, config, { keepStatus: !setsStatus });
+  const plan = await planUpdate(context, config, { keepStatus: !setsStatus, consoleChanges: 'warn' });
   const { changes, warnings, notes, urls } = plan;
   const say = (lines: string[]): void => void (options.json || console.log(lines.join('\n')));
   say(changes.length > 0 ? [`Changes to ${merchantKey}:`, ...changes.map(changeLine)] : ['Nothing changes.']);

@@ -1,10 +1,10 @@
 import { promisify } from 'node:util';
-import { exportOrders, markExported } from '../../../functions/admin/orders/export';
+import { exportOrders, markExported, type OnProgress } from '../../../functions/admin/orders/export';
 import { ordersToCsv } from '../../../functions/admin/orders/export-csv';
 import type { OrderFilter } from '../../../functions/admin/orders/select';
 import { type AdminOptions, openAdmin } from '../context';
 import { writeNewFile } from '../output';
-import { counted } from '../terminal';
+import { counted, progressPrinter } from '../terminal';
 
 export interface ExportOptions extends AdminOptions, OrderFilter {
   format: 'csv' | 'json';
@@ -19,13 +19,22 @@ async function write(text: string, output: string | undefined): Promise<void> {
 
 export async function runExport(options: ExportOptions): Promise<void> {
   const context = await openAdmin(options);
-  const result = await exportOrders(context, options);
+  const showProgress = progressPrinter();
+  const progressOf =
+    (step: string): OnProgress =>
+    (done, total) =>
+      showProgress(
+        total === undefined
+          ? `Found ${counted(done, 'order')} so far…`
+          : `${step} ${done.toLocaleString('en')} of ${counted(total, 'order')}…`,
+      );
+  const result = await exportOrders(context, options, { onProgress: progressOf('Read') });
   const { exported } = result;
   const isJson = options.json || options.format === 'json';
   await write(isJson ? `${JSON.stringify(exported, null, 2)}\n` : ordersToCsv(exported), options.output);
   // Standard output may only be viewed or piped to `head`, so it does not count as collected.
   const isCollected = options.output !== undefined || options.markCollected;
-  if (isCollected) await markExported(context, result);
+  if (isCollected) await markExported(context, result, progressOf('Marked'));
   console.error(`Exported ${counted(exported.length, 'order')}.`);
   if (!isCollected && exported.length > 0)
     console.error('Nothing was marked as collected. For that, give --output or --mark-collected.');

@@ -2,9 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Merchant } from '../../merchants/merchant';
 import { releaseHostnames, writeRegistration } from '../../merchants/registry';
 import { readRegistration, type Registration, withShopHost } from '../../merchants/store';
+import { noteBackfill } from '../../orders/update-lists';
 import { InputError } from '../../platform/errors';
 import type { Runtime } from '../../platform/runtime';
 import { openTable } from '../../platform/table';
+import { audit } from '../audit';
 import type { DeploymentContext } from '../context';
 import { claimOwnHostname, configOf, noSuchMerchant, register, type Registered } from './registration';
 import {
@@ -34,13 +36,16 @@ export interface AddResult {
   webhookSecret?: string;
 }
 
+export const isCutShortAdd = ({ unfinished, merchant }: Registration, config: Merchant): boolean =>
+  unfinished === 'add' && isDeepStrictEqual(merchant && configOf(merchant), config);
+
 /** The key must be free, unless this same config's `add` was cut short. */
 async function requireFreeKey(runtime: Runtime, config: Merchant): Promise<Registration | undefined> {
   const { merchantKey } = config;
   const seen = await readRegistration(openTable(runtime, 'merchants'), merchantKey);
   if (!seen) return undefined;
   if (!seen.merchant) throw noSuchMerchant(merchantKey, seen);
-  if (seen.unfinished === 'add' && isDeepStrictEqual(configOf(seen.merchant), config)) return seen;
+  if (isCutShortAdd(seen, config)) return seen;
   throw new InputError(
     `The merchant ${merchantKey} already exists. Change it with \`chatshop merchant update\`.`,
   );
@@ -73,6 +78,8 @@ export async function applyAdd(
   };
   const merchant = await stageAndTry({ ...context, merchant: seen?.merchant ?? config }, secrets, given);
 
+  await audit({ ...context, merchant }, 'merchant.add');
+  if (!seen) await noteBackfill(context.adminTable, merchantKey);
   await claimOwnHostname(runtime, merchant);
   const registration = await register(runtime, merchantKey, seen, { merchant, unfinished: 'add' });
   await releaseHostnames(openTable(runtime, 'merchants'), merchantKey, merchant.hostname);

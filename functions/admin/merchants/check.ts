@@ -5,10 +5,12 @@ import { postWebhook } from '../../jobs/webhook';
 import { isPushed } from '../../merchants/config/catalog-capabilities';
 import type { Merchant } from '../../merchants/merchant';
 import { fetchSigningKeys } from '../../merchants/signing-keys';
+import { forgetRefusal } from '../../payu/refusals';
 import { isoTime } from '../../platform/clock';
 import type { GuardedFetch } from '../../platform/guarded-fetch';
 import { createMerchantNetworks } from '../../platform/merchant-network';
 import type { Runtime } from '../../platform/runtime';
+import { audit } from '../audit';
 import type { AdminContext } from '../context';
 import { checkPayu } from './check-payu';
 import { type CheckResult, failed, passed, skipped } from './check-result';
@@ -81,7 +83,11 @@ async function checkSignIn({ oauth }: Merchant, fetch: GuardedFetch): Promise<Ch
 export async function* checkMerchant(context: AdminContext): AsyncGenerator<CheckResult> {
   const { runtime, merchant } = context;
   const { fetch } = createMerchantNetworks(runtime)(merchant.merchantKey);
-  yield* await checkPayu(context);
+  await audit(context, 'merchant.check');
+  const ofPayu = await checkPayu(context);
+  if (ofPayu.every(({ outcome }) => outcome === 'ok'))
+    await forgetRefusal(context.orders, merchant.merchantKey);
+  yield* ofPayu;
   yield await checkCatalog(runtime, merchant);
   yield await checkWebhook(context, fetch);
   yield* await checkStore(context);

@@ -10,11 +10,11 @@ const EARLIER_VALUES_KEPT = 20;
 
 const hashOf = (value: unknown): string => sha256(JSON.stringify([value])).slice(0, 12);
 
-export const settingAt = (config: unknown, path: string): unknown =>
+const settingAt = (config: unknown, path: string): unknown =>
   path.split('.').reduce((part, name) => (isRecord(part) ? part[name] : undefined), config);
 
 /** A copy with this setting replaced, or with `undefined` taken out. */
-export function withSetting(config: unknown, path: string, value: unknown): object {
+function withSetting(config: unknown, path: string, value: unknown): object {
   const [name = '', ...rest] = path.split('.');
   const parts = isRecord(config) ? config : {};
   const part = rest.length > 0 ? withSetting(parts[name], rest.join('.'), value) : value;
@@ -41,17 +41,24 @@ export function withEdits(edits: ConsoleEdits = {}, before: Merchant, changed: s
   return { ...edits, ...Object.fromEntries(noted) };
 }
 
-export interface ConsoleChange {
-  path: string;
-  /** The file has a value of its own, and not just one that the console has since replaced. */
-  isConflict: boolean;
+/**
+ * The settings that were changed in the console and that `file` would change again. In a conflict, the file has a
+ * value of its own, and not just one that the console has replaced.
+ */
+export function consoleChanges(
+  edits: ConsoleEdits = {},
+  stored: Merchant,
+  file: Merchant,
+): { changed: string[]; conflicts: string[] } {
+  const changed = Object.keys(edits).filter(
+    (path) => !isDeepStrictEqual(settingAt(file, path), settingAt(stored, path)),
+  );
+  return {
+    changed,
+    conflicts: changed.filter((path) => !edits[path]?.includes(hashOf(settingAt(file, path)))),
+  };
 }
 
-/** The settings that were changed in the console, and that `file` would change again. */
-export function consoleChanges(edits: ConsoleEdits = {}, stored: Merchant, file: Merchant): ConsoleChange[] {
-  return Object.entries(edits).flatMap(([path, earlier]) => {
-    const value = settingAt(file, path);
-    if (isDeepStrictEqual(value, settingAt(stored, path))) return [];
-    return { path, isConflict: !earlier.includes(hashOf(value)) };
-  });
-}
+/** A copy of `file` that has these settings as `stored` does. */
+export const withSettingsOf = (stored: Merchant, paths: string[], file: unknown): unknown =>
+  paths.reduce((merged, path) => withSetting(merged, path, settingAt(stored, path)), file);

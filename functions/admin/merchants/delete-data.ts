@@ -1,8 +1,12 @@
 import { DeleteSecretCommand } from '@aws-sdk/client-secrets-manager';
-import { paginateScan } from '@aws-sdk/lib-dynamodb';
+import { REF_LIFE_MS, refKey } from '../../buyers/store';
+import { checkoutKey } from '../../checkout/store';
+import { merchantDiscounts } from '../../discounts/store';
 import { deleteCatalog } from '../../ingestion/sync/delete-catalog';
+import { pagesOf } from '../../ingestion/sync/items';
+import { COUNTER_KINDS } from '../../insight/counters';
 import { merchantDocumentRecords } from '../../invoices/store';
-import { deleteRegistration, releaseHostnames } from '../../merchants/registry';
+import { deleteRegistration } from '../../merchants/registry';
 import {
   isBeingDeleted,
   openSecretStore,
@@ -11,10 +15,28 @@ import {
   secretName,
   type SecretStore,
 } from '../../merchants/secrets';
+import { merchantOrderPages, paymentKey } from '../../orders/store';
+import { refusalKey } from '../../payu/refusals';
 import { writeInBatches } from '../../platform/batch-write';
+import { collect } from '../../platform/collections';
+import { dueKeysOf, listedKeysOf } from '../../platform/due';
 import { isErrorNamed } from '../../platform/errors';
 import type { Runtime } from '../../platform/runtime';
-import { openTable } from '../../platform/table';
+import { openTable, type Table } from '../../platform/table';
+
+/** Every partition of the admin table, after `<merchantKey>#`. Any test that writes to another one fails. */
+export const ADMIN_KINDS = [
+  'api-keys',
+  'api-requests',
+  'audit',
+  'mail',
+  'sessions',
+  'sign-in',
+  ...COUNTER_KINDS.map((kind) => `insight#${kind}`),
+  ...['toPack', 'attention', 'uncollected', 'owed', 'failing', 'dated', 'backfill'].map(
+    (list) => `list#${list}`,
+  ),
+];
 
 /** With no recovery window, during which the key could not be used again. */
 async function deleteSecret(secretStore: SecretStore, kind: SecretKind, merchantKey: string): Promise<void> {
@@ -26,20 +48,59 @@ async function deleteSecret(secretStore: SecretStore, kind: SecretKind, merchant
     });
 }
 
-/** A scan, since no index lists refs, idempotency keys, payment ids or quota counters by merchant. */
-async function deleteItems(runtime: Runtime, name: 'buyers' | 'orders', merchantKey: string): Promise<void> {
-  const table = openTable(runtime, name);
-  const scan = {
-    TableName: table.name,
-    ConsistentRead: true,
-    ProjectionExpression: 'pk',
-    FilterExpression: 'begins_with(pk, :prefix)',
-    ExpressionAttributeValues: { ':prefix': `${merchantKey}#` },
-  };
-  for await (const { Items = [] } of paginateScan({ client: table.client }, scan)) {
-    const requests = Items.map((Key) => ({ DeleteRequest: { Key } }));
-    await writeInBatches(table, runtime.clock, requests);
+function deleteKeys({ clock }: Runtime, table: Table, keys: string[]): Promise<void> {
+  return writeInBatches(
+    table,
+    clock,
+    [...new Set(keys)].map((pk) => ({ DeleteRequest: { Key: { pk } } })),
+  );
+}
+
+async function deleteBuyers(runtime: Runtime, merchantKey: string): Promise<void> {
+  const buyers = openTable(runtime, 'buyers');
+  // A ref that has details and no order is due by the end of its life. The others go with their orders.
+  await deleteKeys(
+    runtime,
+    buyers,
+    await dueKeysOf(buyers, merchantKey, runtime.clock.now() + 2 * REF_LIFE_MS),
+  );
+  for await (const keys of listedKeysOf(buyers, merchantKey)) await deleteKeys(runtime, buyers, keys);
+}
+
+async function deleteOrders(runtime: Runtime, merchantKey: string): Promise<void> {
+  const [orders, buyers] = [openTable(runtime, 'orders'), openTable(runtime, 'buyers')];
+  for await (const page of merchantOrderPages(orders, merchantKey, {})) {
+    // An order goes after what only it can find, so that a second run finds the rest.
+    await deleteKeys(
+      runtime,
+      buyers,
+      page.map(({ buyerRef }) => refKey(merchantKey, buyerRef)),
+    );
+    const pointedTo = page.flatMap((order) => [
+      ...order.attempts.map(({ payuId }) => paymentKey(merchantKey, payuId)),
+      ...(order.checkoutId ? [checkoutKey(merchantKey, order.checkoutId)] : []),
+    ]);
+    await deleteKeys(runtime, orders, pointedTo);
+    await deleteKeys(
+      runtime,
+      orders,
+      page.map(({ pk }) => pk),
+    );
   }
+  const codes = await collect(merchantDiscounts(orders, merchantKey));
+  await deleteKeys(runtime, orders, [...codes.map(({ uses }) => uses.pk), refusalKey(merchantKey).pk]);
+  for await (const keys of listedKeysOf(orders, merchantKey)) await deleteKeys(runtime, orders, keys);
+}
+
+async function deleteAdminItems(runtime: Runtime, merchantKey: string): Promise<void> {
+  const admin = openTable(runtime, 'admin');
+  const partitions = ADMIN_KINDS.map((kind) => `${merchantKey}#${kind}`);
+  for await (const keys of pagesOf<{ pk: string; sk: string }>(admin, partitions, ['pk', 'sk']))
+    await writeInBatches(
+      admin,
+      runtime.clock,
+      keys.map((Key) => ({ DeleteRequest: { Key } })),
+    );
 }
 
 /** The counters stay, so that a seller who is added again repeats no number. */
@@ -55,11 +116,11 @@ async function deleteInvoices(runtime: Runtime, merchantKey: string): Promise<vo
 export async function deleteMerchantData(runtime: Runtime, merchantKey: string): Promise<void> {
   const merchants = openTable(runtime, 'merchants');
   const secretStore = openSecretStore(runtime);
-  await deleteItems(runtime, 'buyers', merchantKey);
+  await deleteBuyers(runtime, merchantKey);
+  await deleteOrders(runtime, merchantKey);
   await deleteCatalog(runtime, merchantKey);
   for (const kind of SECRET_KINDS) await deleteSecret(secretStore, kind, merchantKey);
-  await deleteItems(runtime, 'orders', merchantKey);
   await deleteInvoices(runtime, merchantKey);
-  await releaseHostnames(merchants, merchantKey);
+  await deleteAdminItems(runtime, merchantKey);
   await deleteRegistration(merchants, merchantKey);
 }

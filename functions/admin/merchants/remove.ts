@@ -1,6 +1,6 @@
 import { merchantDocumentRecords } from '../../invoices/store';
 import { MERCHANT_KEY_PATTERN } from '../../merchants/merchant-key';
-import { hostnameClaims } from '../../merchants/registry';
+import { hostnameClaims, noteHostname } from '../../merchants/registry';
 import { secretExists, openSecretStore } from '../../merchants/secrets';
 import { readRegistration } from '../../merchants/store';
 import type { Order } from '../../orders/order';
@@ -9,6 +9,7 @@ import { DAY, isoTime } from '../../platform/clock';
 import { InputError } from '../../platform/errors';
 import type { Runtime } from '../../platform/runtime';
 import { openTable } from '../../platform/table';
+import { audit, ofDeployment } from '../audit';
 import type { DeploymentContext } from '../context';
 import { deleteMerchantData } from './delete-data';
 import { noSuchMerchant, register, type Registered } from './registration';
@@ -91,17 +92,20 @@ export async function planRemoval(
 }
 
 export async function applyRemoval(
-  { runtime }: DeploymentContext,
+  context: DeploymentContext,
   plan: RemovalPlan,
   onWait?: OnWait,
 ): Promise<void> {
+  const { runtime } = context;
   const { merchantKey } = plan;
   const { seen, deleteInvoices } = plan.kind === 'merchant' ? plan : {};
   if (seen) {
     await waitForCheckouts(runtime.clock, seen, onWait);
     await countFinishedOrders(runtime, merchantKey);
     if (!deleteInvoices) await refuseIfInvoicesKept(runtime, merchantKey);
+    await noteHostname(openTable(runtime, 'merchants'), seen.merchant);
   }
+  await audit(ofDeployment(context), 'merchant.remove', merchantKey);
   if (plan.kind !== 'resume') await register(runtime, merchantKey, seen, { unfinished: 'remove' });
   await deleteMerchantData(runtime, merchantKey);
 }

@@ -1,6 +1,7 @@
 import type { WebhookSecret } from '../../merchants/secrets';
 import { HOUR, isoTime } from '../../platform/clock';
 import { InputError } from '../../platform/errors';
+import { audit } from '../audit';
 import type { AdminContext } from '../context';
 import { register, type Registered, requireRegistered } from './registration';
 import {
@@ -91,6 +92,8 @@ export async function applyRotation(
       : undefined,
   };
   const merchant = await stageAndTry({ ...context, merchant: seen.merchant }, secrets, given);
+  const kinds = (['payu', 'catalog', 'webhook'] as const).filter((kind) => request[kind]);
+  await audit(context, 'merchant.rotate', kinds.join(', '));
   await register(runtime, merchantKey, seen, { merchant });
   return {
     merchantKey,

@@ -1,9 +1,9 @@
 import type { SourceConfig } from '../../merchants/config/catalog';
 import type { Merchant } from '../../merchants/merchant';
-import { allMerchants, withShopHost } from '../../merchants/store';
+import { withShopHost } from '../../merchants/store';
 import { isoTime } from '../../platform/clock';
-import { openTable } from '../../platform/table';
 import type { AdminContext, DeploymentContext } from '../context';
+import { everyMerchant } from '../fleet';
 import { configOf } from './registration';
 import { readCatalogSecrets, readPayments, readStoreSecrets } from './secrets';
 import { type MerchantUrls, urlsOf } from './urls';
@@ -28,20 +28,18 @@ function sourceName(source: SourceConfig): string {
   return variety ? `${source.kind}/${String(variety[1])}` : source.kind;
 }
 
-export async function listMerchants({ runtime }: DeploymentContext): Promise<MerchantSummary[]> {
+export async function listMerchants(context: DeploymentContext): Promise<MerchantSummary[]> {
+  const { runtime } = context;
   const merchants: Merchant[] = [];
-  for await (const merchant of allMerchants(openTable(runtime, 'merchants')))
-    merchants.push(await withShopHost(runtime, merchant));
-  return merchants
-    .sort((a, b) => a.merchantKey.localeCompare(b.merchantKey, 'en'))
-    .map((merchant) => ({
-      merchantKey: merchant.merchantKey,
-      name: merchant.name,
-      status: merchant.status,
-      payuEnvironment: merchant.payu.environment,
-      catalog: sourceName(merchant.catalog.source),
-      connectorUrl: urlsOf(runtime, merchant).connectorUrl,
-    }));
+  for (const merchant of await everyMerchant(context)) merchants.push(await withShopHost(runtime, merchant));
+  return merchants.map((merchant) => ({
+    merchantKey: merchant.merchantKey,
+    name: merchant.name,
+    status: merchant.status,
+    payuEnvironment: merchant.payu.environment,
+    catalog: sourceName(merchant.catalog.source),
+    connectorUrl: urlsOf(runtime, merchant).connectorUrl,
+  }));
 }
 
 export async function showMerchant({ runtime, merchant }: AdminContext): Promise<MerchantDetails> {

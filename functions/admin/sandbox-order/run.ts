@@ -1,6 +1,7 @@
 import { createLink } from '../../payu/links';
 import { InputError, ShopError } from '../../platform/errors';
 import { minorDigits } from '../../platform/money';
+import { audit } from '../audit';
 import type { AdminContext } from '../context';
 import { type CheckResult, failed, passed } from '../merchants/check-result';
 import { callTool, orderThroughConnector, type PlacedLink } from './connector';
@@ -94,6 +95,7 @@ export async function takeSandboxOrder(
   onLink: (link: SandboxLink) => void,
 ): Promise<SandboxOrder> {
   requireSandbox(context);
+  await audit(context, 'merchant.sandbox_order');
   const sandbox = sandboxContext(context);
   const since = context.clock.now();
   let link: SandboxLink | undefined;

@@ -49,17 +49,24 @@ export async function pushFeed(
   return runAndWait(runtime, { kind: 'sync', merchantKey, runId, trigger: 'push', upload }, options);
 }
 
+const operatorJob = (runtime: Runtime, { merchantKey }: Merchant): SyncJob => ({
+  kind: 'sync',
+  merchantKey,
+  runId: newRunId(runtime.clock.now()),
+  trigger: 'operator',
+});
+
+export function queueSync(runtime: Runtime, merchant: Merchant): Promise<void> {
+  return openQueue<CatalogJob>(runtime, 'catalog').send([operatorJob(runtime, merchant)]);
+}
+
 /** Has the ingest function sync now, and waits for the report. For a pushed feed, that is the last file pushed. */
 export function syncNow(
   runtime: Runtime,
-  { merchantKey }: Merchant,
+  merchant: Merchant,
   options: OperatorOptions = {},
 ): Promise<SyncReport> {
-  return runAndWait(
-    runtime,
-    { kind: 'sync', merchantKey, runId: newRunId(runtime.clock.now()), trigger: 'operator' },
-    options,
-  );
+  return runAndWait(runtime, operatorJob(runtime, merchant), options);
 }
 
 async function sizeOfFeed(path: string): Promise<number> {

@@ -85,11 +85,14 @@ export async function downloadGst(request: ConsoleRequest): Promise<Response> {
   return download(fileName('gst', period), 'csv', text.replace(/(?!^)\uFEFF/g, ''));
 }
 
+/** As many as one request has time for. */
+const MAX_ORDERS = 3000;
+
 export async function downloadOrders(request: ConsoleRequest): Promise<Response> {
   const { admin, form } = request;
   const period = periodOf(request);
   const { since, until } = period;
-  const result = await exportOrders(admin, { since, until });
+  const result = await exportOrders(admin, { since, until }, { maxOrders: MAX_ORDERS });
   if (result.exported.length === 0) throw new InputError('No order was paid on those days.');
   const file = download(
     fileName('orders', period),
