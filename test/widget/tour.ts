@@ -80,6 +80,7 @@ export async function tour(
   await chat.tap(/^About/);
   await stop('about', 'Online, through PayU');
   await chat.tap('Find your orders');
+  await chat.fill({ Email: 'asha@' });
   await chat.tap('Email me the links');
   await stop('find-orders', 'Enter the email address');
   await chat.modelCalls('getProduct', { productId: 'no-such-product' });
