@@ -1,6 +1,6 @@
 import type { Merchant } from '../merchants/merchant';
 import { InputError } from '../platform/errors';
-import { decimalToMinor, minorDigits, minorToDecimal } from '../platform/money';
+import { decimalToMinor, formatMoney, minorDigits, minorToDecimal } from '../platform/money';
 
 /** "29 Dec 2026, 4:10 pm", on the shop's clock. */
 export function formatTime({ timeZone }: Merchant, time: number | string): string {
@@ -16,6 +16,8 @@ export function formatDay(day: string): string {
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-IN')} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+export const currencySign = (currency: string): string => formatMoney(0, currency).replace(/\s*0\s*/, '');
 
 /** Minor units as a person would type them: "49" or "74.95". */
 export function amountText(minor: number | undefined, currency: string): string | undefined {

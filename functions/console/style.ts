@@ -50,7 +50,7 @@ main { width: 100%; max-width: 62rem; margin: 0 auto; padding: 1rem .75rem 5.5re
 .stats { display: grid; grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); gap: .625rem; }
 .stat { padding: .75rem 1rem; border: 1px solid var(--line); border-radius: .875rem; background: var(--card); }
 .stat b { font-size: 1.375rem; letter-spacing: -.015em; }
-.sales > :last-child { grid-column: 1 / -1; }
+.sales > :nth-child(2) { display: none; }
 .amount { font-size: 2.25rem; font-weight: 620; letter-spacing: -.02em; line-height: 1.1; }
 .copyable { display: flex; align-items: center; justify-content: space-between; gap: .75rem; padding: .5rem .5rem .5rem .75rem;
   border-radius: .625rem; background: var(--page); }
@@ -70,8 +70,8 @@ a.row:hover { background: color-mix(in srgb, var(--text) 4%, transparent); }
 .row.wrap { flex-wrap: wrap; align-items: start; gap: .25rem .75rem; }
 .onward::after { content: '›' / ''; color: var(--soft); font-size: 1.25rem; }
 .order { display: grid; grid-template-columns: 1fr auto; gap: .125rem .75rem; }
-.order .badges { justify-content: end; max-width: 40vw; }
-.order small { overflow-wrap: normal; }
+.order .badges { justify-content: end; align-content: start; max-width: 36vw; }
+.order small { display: flex; flex-wrap: wrap; column-gap: .625rem; }
 .clipped { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .end { flex: none; text-align: end; font-variant-numeric: tabular-nums; }
 table { width: 100%; border-collapse: collapse; }
@@ -96,6 +96,10 @@ legend { margin-bottom: .5rem; }
 .field :is(input, select, textarea) { min-height: 2.625rem; font-size: 1rem; }
 .check { display: flex; gap: .625rem; }
 .check input { flex: none; width: 1.5rem; height: 1.5rem; }
+.money { display: flex; align-items: center; gap: .375rem; padding-left: .75rem; border: 1px solid var(--soft); border-radius: .625rem; }
+.money span { flex: none; color: var(--soft); }
+.field .money input { min-height: 2.5rem; padding-left: 0; border: 0; outline: 0; }
+.money:focus-within { outline: 3px solid var(--text); outline-offset: 2px; }
 .quantities { display: grid; gap: .5rem; }
 .quantities .field { grid-template-columns: 1fr 4.5rem minmax(2.25rem, auto); align-items: center; gap: .5rem; }
 .quantities .field > span { font-size: inherit; font-weight: 400; }
@@ -114,10 +118,10 @@ details[open] > summary { margin-bottom: .5rem; }
   .top { grid-column: 1 / -1; padding: 0 1.5rem; }
   .sections { position: static; flex-direction: column; gap: .125rem; padding: 1rem .75rem; border: 0; background: color-mix(in srgb, var(--text) 4%, var(--page)); }
   .sections a { flex: none; display: flex; align-items: center; gap: .625rem; padding: .5rem .75rem; border-radius: .5rem; font-size: .9375rem; }
-  .sections [aria-current], .sections a:hover { background: var(--card); }
+  .sections [aria-current], .sections a:hover { background: light-dark(var(--card), var(--line)); }
   main { padding: 1.5rem 2rem 3rem; }
   .heading:has(.badges) > .actions { width: auto; }
-  .sales > :last-child { grid-column: auto; }
+  .sales > :nth-child(2) { display: block; }
   .columns { grid-template-columns: 5fr 3fr; }
   button, .button { min-height: 2.25rem; }
 }

@@ -1,5 +1,7 @@
 import { type ComponentChildren, createContext, type InputHTMLAttributes, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
+import { amountText, currencySign } from '../format';
+import { field } from '../route';
 
 /** `refused` is a post that is being shown again, so that nothing typed is lost. */
 export const PageForms = createContext<{
@@ -26,10 +28,14 @@ interface FormProps {
 export function Form({ action, hidden = {}, hasFile, children, ...rest }: FormProps): VNode {
   const { csrf, refused } = useContext(PageForms);
   const typed = refused?.path === action ? refused.form : undefined;
+  // Old values go with the old revision until a conflict has shown what changed, or a typo would lead to an overwrite.
+  const kept = (name: string): string | undefined =>
+    typed && refused?.status !== 409 && ['revision', 'seen'].includes(name) ? field(typed, name) : undefined;
   return (
     <form method="post" action={action} enctype={hasFile ? 'multipart/form-data' : undefined} {...rest}>
       {Object.entries({ csrf, ...hidden }).map(
-        ([name, value]) => value !== undefined && <input type="hidden" name={name} value={value} />,
+        ([name, value]) =>
+          value !== undefined && <input type="hidden" name={name} value={kept(name) ?? value} />,
       )}
       <Typed.Provider value={typed}>{children}</Typed.Provider>
     </form>
@@ -68,6 +74,23 @@ export function Field({
   return (
     <Label label={label} hint={hint} name={name} value={value}>
       <input {...(input as object)} name={name} value={useTyped(name, value)} />
+    </Label>
+  );
+}
+
+/** `value` is in minor units. `parseAmount` reads it back. */
+export function AmountField({
+  currency,
+  value,
+  ...rest
+}: Labelled & { currency: string; value?: number }): VNode {
+  const text = amountText(value, currency);
+  return (
+    <Label {...rest} value={text}>
+      <div class="money">
+        <span>{currencySign(currency)}</span>
+        <input name={rest.name} inputmode="decimal" value={useTyped(rest.name, text)} />
+      </div>
     </Label>
   );
 }

@@ -6,7 +6,7 @@ import { InputError } from '../../platform/errors';
 import { formatMoney } from '../../platform/money';
 import { counted, formatDay, parseAmount, parseCount } from '../format';
 import { Badge, Card, Empty, type Tone } from '../parts/blocks';
-import { Check, Confirm, Field, Form, TextArea } from '../parts/form';
+import { AmountField, Check, Confirm, Field, Form, TextArea } from '../parts/form';
 import { type ConsoleRequest, field, get, type Page, post, type Redirect, type Route } from '../route';
 
 const PATH = '/console/discounts';
@@ -98,10 +98,11 @@ async function discountsPage({ admin }: ConsoleRequest): Promise<Page> {
 
 /** Shows only the fields of the chosen kind of discount. */
 const STYLE = `
-form:has([value=delivery]:checked) .valued, form:not(:has([value=percent]:checked)) .capped > :last-child { display: none; }
+form:not(:has([value=percent]:checked)) .if-percent, form:not(:has([value=amount]:checked)) .if-amount { display: none; }
 .choices { max-height: 14rem; overflow-y: auto; padding: .375rem; }`;
 
 async function newPage({ admin, form }: ConsoleRequest): Promise<Page> {
+  const { currency } = admin.merchant;
   const categories = await catalogCategories(admin);
   const body = (
     <Form action={PATH} class="narrow">
@@ -119,14 +120,17 @@ async function newPage({ admin, form }: ConsoleRequest): Promise<Page> {
           <Check type="radio" name="kind" value="amount" label="An amount off" />
           <Check type="radio" name="kind" value="delivery" label="Free delivery" />
         </fieldset>
-        <div class="fields valued capped">
-          <Field label="How much" name="value" inputmode="decimal" />
-          <Field label="Largest discount" name="maxAmount" inputmode="decimal" hint="Optional." />
+        <div class="fields if-percent">
+          <Field label="Percentage" name="percent" inputmode="decimal" />
+          <AmountField label="Largest discount" name="maxAmount" currency={currency} hint="Optional." />
+        </div>
+        <div class="fields if-amount">
+          <AmountField label="Amount" name="amount" currency={currency} />
         </div>
       </Card>
       <Card title="Limits, if you want any">
         <div class="fields">
-          <Field label="Smallest order" name="minimumOrder" inputmode="decimal" />
+          <AmountField label="Smallest order" name="minimumOrder" currency={currency} />
           <Field label="Total uses" name="maxUses" inputmode="numeric" />
         </div>
         <div class="fields">
@@ -162,7 +166,8 @@ async function newPage({ admin, form }: ConsoleRequest): Promise<Page> {
 async function add({ admin, form }: ConsoleRequest): Promise<Redirect> {
   const amount = (name: string, label: string): number | undefined =>
     parseAmount(field(form, name), admin.merchant.currency, label);
-  const [kind, value] = [field(form, 'kind'), field(form, 'value')];
+  const kind = field(form, 'kind') ?? 'percent';
+  const value = field(form, kind);
   if (kind !== 'delivery' && !value) throw new InputError('Say how much the code takes off.');
   const made = await addDiscount(admin, {
     code: field(form, 'code'),
@@ -170,7 +175,7 @@ async function add({ admin, form }: ConsoleRequest): Promise<Redirect> {
       percent: Number(value?.replace(/%$/, '')),
       maxAmount: amount('maxAmount', 'Largest discount'),
     }),
-    ...(kind === 'amount' && { amount: amount('value', 'How much') }),
+    ...(kind === 'amount' && { amount: amount('amount', 'Amount') }),
     ...(kind === 'delivery' && { freeDelivery: true }),
     minimumOrder: amount('minimumOrder', 'Smallest order'),
     maxUses: parseCount(field(form, 'maxUses'), 'Total uses'),

@@ -110,7 +110,7 @@ async function today(request: ConsoleRequest): Promise<Page> {
   );
   const actions = isOwner && (
     <a class="button" href="/console/orders/reports">
-      Reports and export
+      Reports
     </a>
   );
   return { title: 'Today', actions, body };

@@ -39,7 +39,7 @@ const VIEWS = new Map<string, View>([
   [
     'attention',
     {
-      label: 'Needs attention',
+      label: 'Attention',
       query: { list: 'attention' },
       empty: ['Nothing needs attention', 'An order appears here if, say, it is paid twice.'],
     },
@@ -125,7 +125,7 @@ export async function ordersPage({ admin, user, query }: ConsoleRequest): Promis
       </a>
       {mayUse(user, 'owner') && (
         <a class="button" href="/console/orders/reports">
-          Reports and export
+          Reports
         </a>
       )}
     </>

@@ -137,7 +137,7 @@ function Documents({ order }: { order: Order }): VNode | null {
   );
 }
 
-export async function orderPage({ admin, user, params }: ConsoleRequest): Promise<Page> {
+export async function orderPage({ admin, user, params, path }: ConsoleRequest): Promise<Page> {
   const { order, buyer } = await showOrder(admin, params.id ?? '', { withBuyer: true });
   const isOwner = mayUse(user, 'owner');
   const actions = (
@@ -156,13 +156,16 @@ export async function orderPage({ admin, user, params }: ConsoleRequest): Promis
   );
   const body = (
     <>
-      <p class="soft">Placed on {formatTime(admin.merchant, order.createdAt)}</p>
+      <p class="soft">
+        Placed on {formatTime(admin.merchant, order.createdAt)}
+        {order.storeOrder && ` · ${order.storeOrder.name} in your store`}
+      </p>
       <Attention order={order} isOwner={isOwner} />
       <div class="columns">
         <div class="stack">
           <Items order={order} />
           {needsShipping(order) && <ShipCard order={order} />}
-          <Shipments admin={admin} order={order} />
+          <Shipments admin={admin} order={order} path={path} />
         </div>
         <div class="stack">
           <Buyer buyer={buyer} />

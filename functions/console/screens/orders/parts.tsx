@@ -31,7 +31,8 @@ export function OrderRows({ admin, orders }: { admin: AdminContext; orders: Orde
             <b class="clipped">{itemsText(order)}</b>
             <span class="end">{formatMoney(order.bill.total, order.bill.currency)}</span>
             <small>
-              {order.invoiceNumber} · {formatTime(admin.merchant, order.paidAt ?? order.createdAt)}
+              <span>{order.invoiceNumber}</span>{' '}
+              <span>{formatTime(admin.merchant, order.paidAt ?? order.createdAt)}</span>
             </small>
             <OrderBadges admin={admin} order={order} />
           </a>

@@ -7,7 +7,7 @@ import type { RefundRequest } from '../../../orders/refund';
 import { unrefundedLines } from '../../../orders/refund-lines';
 import { ConflictError, InputError, ShopError } from '../../../platform/errors';
 import { formatMoney } from '../../../platform/money';
-import { parseAmount, parseCount } from '../../format';
+import { currencySign, parseAmount, parseCount } from '../../format';
 import { Banner, Card, Empty } from '../../parts/blocks';
 import { Check, Field, Form } from '../../parts/form';
 import { type ConsoleRequest, field, type Page, type Redirect } from '../../route';
@@ -18,7 +18,7 @@ import { backTo, itemsText, orderPath } from './words';
 const OUTCOMES: Record<Refund['state'], string> = {
   requested: 'has been sent to PayU, which has not confirmed it yet',
   pending: 'is on its way to the buyer',
-  succeeded: 'has gone to the buyer',
+  succeeded: 'has been sent, and the buyer’s bank may take a few days to show it',
   failed: 'failed at PayU, so no money went back',
 };
 
@@ -55,7 +55,7 @@ export async function refundPage({ admin, params, query }: ConsoleRequest): Prom
               {seen}
               <input type="hidden" name="payment" value={payuId} />
               <Field
-                label="Amount"
+                label={`Amount in ${currencySign(order.bill.currency)}`}
                 name="amount"
                 inputmode="decimal"
                 value={query.get('amount') ?? undefined}
@@ -95,7 +95,7 @@ export async function reviewPage(request: ConsoleRequest): Promise<Page> {
   if (isRepeat) {
     const body = (
       <Banner tone="good">
-        This refund of {amount} was already made, and {OUTCOMES[refund.state]}.
+        This refund of {amount} was already made. It {OUTCOMES[refund.state]}.
       </Banner>
     );
     return { title: 'Already refunded', back: backTo(order), body };

@@ -23,6 +23,7 @@ export const ORDER_ROUTES: Route[] = [
   get('/console/orders/:id/invoice', 'staff', invoice, orderPage),
   post('/console/orders/:id/ship', 'staff', ship, orderPage),
   post('/console/orders/:id/parcels/:parcel', 'staff', changeParcel, orderPage),
+  post('/console/orders/:id/parcels/:parcel/delivered', 'staff', changeParcel, orderPage),
   post('/console/orders/:id/resolve', 'owner', resolve, orderPage),
   post('/console/orders/:id/resend', 'owner', resend, orderPage),
   get('/console/orders/:id/refund', 'owner', refundPage),

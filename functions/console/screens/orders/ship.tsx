@@ -70,7 +70,14 @@ export function ShipCard({ order }: { order: Order }): VNode {
   );
 }
 
-export function Shipments({ admin: { merchant }, order }: { admin: AdminContext; order: Order }): VNode {
+interface ShipmentsProps {
+  admin: AdminContext;
+  order: Order;
+  /** The request's. A correction that was refused stays open. */
+  path: string;
+}
+
+export function Shipments({ admin: { merchant }, order, path }: ShipmentsProps): VNode {
   const links = shipmentData(order).map(({ trackingUrl }) => trackingUrl);
   const seen = shippingChanges(order);
   const cards = order.shipments?.map((shipment, index) => {
@@ -93,11 +100,11 @@ export function Shipments({ admin: { merchant }, order }: { admin: AdminContext;
           {deliveredAt && <small>Delivered on {formatTime(merchant, deliveredAt)}</small>}
         </div>
         {!deliveredAt && (
-          <Form action={action} hidden={{ seen, carrier, trackingNumber, delivered: 'yes' }}>
+          <Form action={`${action}/delivered`} hidden={{ seen, carrier, trackingNumber }}>
             <button>Mark as delivered</button>
           </Form>
         )}
-        <details>
+        <details open={path === action}>
           <summary>Correct the tracking</summary>
           <Form action={action} hidden={{ seen }}>
             <TrackingFields {...shipment} />
@@ -137,8 +144,8 @@ export async function ship({ admin, params, form }: ConsoleRequest): Promise<Red
   };
 }
 
-export async function changeParcel({ admin, params, form }: ConsoleRequest): Promise<Redirect> {
-  const delivered = form.has('delivered');
+export async function changeParcel({ admin, params, form, path }: ConsoleRequest): Promise<Redirect> {
+  const delivered = path.endsWith('/delivered');
   const request = { ...readTracking(form), corrects: Number(params.parcel), delivered };
   const { order } = await shipOrder(admin, params.id ?? '', request, seenIn(form));
   return { redirect: orderPath(order), notice: delivered ? 'Marked as delivered.' : 'Tracking saved.' };

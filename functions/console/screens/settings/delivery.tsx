@@ -3,9 +3,9 @@ import { readSettings } from '../../../admin/merchants/settings';
 import type { DeliveryRate, FulfillmentOption } from '../../../merchants/config/fulfillment';
 import type { Merchant } from '../../../merchants/merchant';
 import { InputError, NotFoundError } from '../../../platform/errors';
-import { amountText, parseAmount, parseCount } from '../../format';
+import { parseAmount, parseCount } from '../../format';
 import { Card } from '../../parts/blocks';
-import { Confirm, Field, Form } from '../../parts/form';
+import { AmountField, Confirm, Field, Form } from '../../parts/form';
 import { type ConsoleRequest, field, type Page, type Redirect } from '../../route';
 import { save, SETTINGS } from './save';
 
@@ -22,18 +22,8 @@ function RateFields({ rate, at, currency }: { rate?: DeliveryRate; at: number; c
       <div class="fields">
         <Field label="States" name={`states${at}`} value={rate?.states?.join(', ')} />
         <Field label="PIN codes" name={`pins${at}`} value={rate?.postalPrefixes?.join(', ')} />
-        <Field
-          label="Fee there"
-          name={`fee${at}`}
-          inputmode="decimal"
-          value={amountText(rate?.fee, currency)}
-        />
-        <Field
-          label="Extra per kg"
-          name={`perKg${at}`}
-          inputmode="decimal"
-          value={amountText(rate?.perKg, currency)}
-        />
+        <AmountField label="Fee there" name={`fee${at}`} currency={currency} value={rate?.fee} />
+        <AmountField label="Extra per kg" name={`perKg${at}`} currency={currency} value={rate?.perKg} />
       </div>
     </fieldset>
   );
@@ -58,18 +48,12 @@ export async function deliveryPage({ admin, params: { option: id }, form }: Cons
             required
           />
           <div class="fields">
-            <Field
-              label="Fee"
-              name="fee"
-              inputmode="decimal"
-              value={amountText(option?.fee, currency)}
-              hint="With tax."
-            />
-            <Field
+            <AmountField label="Fee" name="fee" currency={currency} value={option?.fee} hint="With tax." />
+            <AmountField
               label="Free on orders from"
               name="freeAbove"
-              inputmode="decimal"
-              value={amountText(option?.freeAbove, currency)}
+              currency={currency}
+              value={option?.freeAbove}
             />
           </div>
           <div class="fields">

@@ -1,7 +1,7 @@
 import { readSettings } from '../../../admin/merchants/settings';
-import { amountText, parseAmount } from '../../format';
+import { parseAmount } from '../../format';
 import { Card } from '../../parts/blocks';
-import { Field, Form, TextArea } from '../../parts/form';
+import { AmountField, Field, Form, TextArea } from '../../parts/form';
 import { type ConsoleRequest, field, type Page, type Redirect } from '../../route';
 import { save, SETTINGS } from './save';
 
@@ -42,12 +42,7 @@ export async function policiesPage({ admin }: ConsoleRequest): Promise<Page> {
       <Card title="Order size, before delivery">
         <div class="fields">
           {LIMITS.map(([name, label]) => (
-            <Field
-              label={label}
-              name={name}
-              inputmode="decimal"
-              value={amountText(orderRules[name], currency)}
-            />
+            <AmountField label={label} name={name} currency={currency} value={orderRules[name]} />
           ))}
         </div>
       </Card>
