@@ -20,7 +20,7 @@ import { openTable } from '../../platform/table';
 import { audit } from '../audit';
 import type { AdminContext } from '../context';
 import { type FileChoices, withChoices } from './choices';
-import { hasOtherSettings, replacedError, requirePreview } from './status';
+import { hasOtherSettings, latestPreview, replacedError, requirePreview } from './status';
 
 const FORM_LIFE_SECONDS = 3600;
 const MAX_FILE_NAME_LENGTH = 120;
@@ -61,7 +61,16 @@ async function queuePreview(
   requirePushed(context);
   const startedAt = clock.now();
   const id = newRunId(startedAt);
-  const preview: Preview = { ...file, id, startedAt, step: 'queued', configHash: configHashOf(merchant) };
+  const latest = earlier ?? (await latestPreview(context));
+  const follows = latest?.step === 'published' ? latest.id : latest?.follows;
+  const preview: Preview = {
+    ...file,
+    id,
+    startedAt,
+    follows,
+    step: 'queued',
+    configHash: configHashOf(merchant),
+  };
   await audit(context, 'catalog.preview', file.fileName);
   const products = openTable(runtime, 'products');
   if (

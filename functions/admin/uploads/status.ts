@@ -55,7 +55,8 @@ export async function uploadStatus(context: AdminContext, id: string): Promise<U
   const preview = latest?.id === id ? latest : undefined;
   if (report?.outcome === 'succeeded') return { step: 'published', report };
   if (report && report.outcome !== 'running') return { step: 'failed', report, preview };
-  if (!preview) return report ? { step: 'publishing', report } : { step: 'replaced', latest };
+  if (!preview)
+    return report || latest?.follows === id ? { step: 'publishing', report } : { step: 'replaced', latest };
 
   const { step, basis, startedAt, publishedAt = startedAt } = preview;
   if (step === 'refused') return { step, preview };

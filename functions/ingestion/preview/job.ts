@@ -126,5 +126,11 @@ export async function runPreviewJob(ingest: Ingest, stored: Merchant, job: Previ
   }
   // The outcome comes last: whoever sees it can then publish at once.
   await taken.release({});
-  await report(outcome);
+  await report(outcome).catch((error: unknown) => {
+    // The item would be over DynamoDB's size limit.
+    if (!isErrorNamed(error, 'ValidationException')) throw error;
+    const tooLong =
+      'Its headings and values are too long to preview. Remove the columns that you do not need.';
+    return report({ step: 'refused', error: tooLong, sample: undefined, changes: undefined });
+  });
 }

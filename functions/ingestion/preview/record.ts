@@ -61,6 +61,8 @@ export interface SampledColumn {
 
 /** What is in a file, even one that is refused. */
 export interface FileSample {
+  /** Such as "Shopify CSV". */
+  knownExport?: string;
   sheets: string[];
   columns: SampledColumn[];
 }
@@ -72,6 +74,8 @@ export interface Preview {
   fileName: string;
   startedAt: number;
   publishedAt?: number;
+  /** The last preview to be published before this one, whose sync may not have begun. */
+  follows?: string;
   /** The key in the catalog bucket from which the file is copied. */
   copyOf: string;
   /** The merchant's own, with any choices made for this file. */

@@ -4,11 +4,13 @@ import type { ColumnReport, ReadContext } from '../entry';
 import { samplesOf } from '../formats/column-report';
 import { HEADER_SEARCH_ROWS, headerScore } from '../formats/header';
 import { openFeed } from '../formats/read-feed';
+import { findColumns } from '../mapping/columns';
 import { mappedPaths } from '../mapping/paths';
 import { nameKey, textOf } from '../mapping/values';
 import type { FileSample } from './record';
 
 const MAX_COLUMNS_SHOWN = 150;
+const PLAIN_FORMATS = ['table', 'JSON', 'XML'];
 
 /** The file's columns with a few values of each, as far as its reader got. */
 export async function sampleFile(path: string, rules: FeedSettings & ReadContext): Promise<FileSample> {
@@ -28,6 +30,15 @@ export async function sampleFile(path: string, rules: FeedSettings & ReadContext
     if (!(error instanceof InputError)) throw error;
   }
 
+  const knownExport = PLAIN_FORMATS.includes(report?.format ?? 'table') ? undefined : report?.format;
+  // A refused file has no report, though some of its columns may be plain.
+  const read =
+    report?.read ??
+    Object.entries(findColumns(best.names, rules).places).map(([field, [at = -1]]) => ({
+      field,
+      column: best.names[at],
+    }));
+  const unread = knownExport ? [] : (report?.unread ?? []);
   const choices = [
     ...Object.entries(mappedPaths(rules.mapping)),
     ...Object.values(rules.mapping?.options ?? {}).map((path) => ['options', path]),
@@ -36,9 +47,9 @@ export async function sampleFile(path: string, rules: FeedSettings & ReadContext
   const columns = best.names.flatMap((name, at) => {
     if (name === '' || best.names.indexOf(name) < at) return [];
     const [chosen] = choices.find(([, path = '']) => nameKey(path) === nameKey(name)) ?? [];
-    const readAs = report?.read.findLast(({ column }) => column === name)?.field;
-    const mayMatter = report?.unread.some(({ column, mayDecide }) => column === name && mayDecide);
+    const readAs = read.findLast(({ column }) => column === name)?.field;
+    const mayMatter = unread.some(({ column, mayDecide }) => column === name && mayDecide);
     return { name, samples: samplesOf(best.below, at), chosen, readAs, mayMatter };
   });
-  return { sheets: sheets.slice(0, MAX_COLUMNS_SHOWN), columns };
+  return { knownExport, sheets: sheets.slice(0, MAX_COLUMNS_SHOWN), columns };
 }

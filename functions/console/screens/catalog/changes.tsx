@@ -2,13 +2,11 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Listed, PlannedChanges, ShownProduct } from '../../../ingestion/preview/record';
 import { counted } from '../../format';
 import { Card, Stat } from '../../parts/blocks';
-import { jumpText, priceRange, ProductRow } from './parts';
+import { jumpText, formatCount, priceRange, ProductRow } from './parts';
 import { causeOf } from './plain-words';
 
-const number = (count: number): string => count.toLocaleString('en-IN');
-
 function stockText({ units, inStock }: ShownProduct): string {
-  return inStock ? (units === undefined ? 'in stock' : `${number(units)} in stock`) : 'out of stock';
+  return inStock ? (units === undefined ? 'in stock' : `${formatCount(units)} in stock`) : 'out of stock';
 }
 
 function differences(before: ShownProduct, after: ShownProduct, currency: string): string[] {
@@ -34,7 +32,7 @@ function List<Item>({ title, note, list: { count, first }, children }: ListProps
   if (count === 0) return null;
   const shown = count > first.length && (
     <small>
-      The first {first.length} of {number(count)}
+      The first {first.length} of {formatCount(count)}
     </small>
   );
   return (
@@ -62,7 +60,7 @@ export function Totals({
   return (
     <div class="stats totals">
       {Object.entries({ ...totals, Skipped: skipped.count }).map(([label, count]) => (
-        <Stat label={label} value={number(count)} />
+        <Stat label={label} value={formatCount(count)} />
       ))}
     </div>
   );
@@ -82,7 +80,7 @@ export function Skipped({ changes: { skipped } }: { changes: PlannedChanges }): 
       action={
         skipped.count > length && (
           <small>
-            The first {length} of {number(skipped.count)}
+            The first {length} of {formatCount(skipped.count)}
           </small>
         )
       }

@@ -112,7 +112,7 @@ export const hasQuestions = (preview: Preview): boolean =>
 export function ChoicesForm({ preview }: { preview: Preview }): VNode {
   const messages = messagesOf(preview);
   const aboutColumns = messages.filter((message) => asksFor([message], 'mapping'));
-  const hasNoHeader = aboutColumns.length > 0 && !preview.sample?.columns.some(({ readAs }) => readAs);
+  const hasNoHeader = /(?:was|were) found|header lacks/.test(preview.error ?? '');
   const isInDoubt = ({ name, chosen, mayMatter }: SampledColumn): boolean =>
     hasNoHeader ||
     (Boolean(mayMatter) && !chosen) ||
@@ -134,11 +134,13 @@ export function ChoicesForm({ preview }: { preview: Preview }): VNode {
       </div>
     );
   });
+  const knownExport = preview.sample?.knownExport;
   const isNeeded = hasQuestions(preview);
   const button = <button class={isNeeded ? 'primary' : undefined}>Preview with these choices</button>;
   return (
     <Card title={isNeeded ? 'Tell us how to read your file' : 'How your file was read'}>
       <Form action={`${UPLOAD_PATH}/${preview.id}/choices`}>
+        {knownExport && <p class="soft">It was recognised: {knownExport}.</p>}
         {asked && (
           <p class="soft">
             {isNeeded

@@ -4,7 +4,16 @@ import { InputError } from '../../../platform/errors';
 import { counted } from '../../format';
 import { Card, Empty } from '../../parts/blocks';
 import { Check, Form } from '../../parts/form';
-import { type ConsoleRequest, field, type Page, type Redirect, type Route, withQuery } from '../../route';
+import {
+  type ConsoleRequest,
+  field,
+  get,
+  type Page,
+  post,
+  type Redirect,
+  type Route,
+  withQuery,
+} from '../../route';
 import { BACK_TO_CATALOG, CATALOG_PATH, HELD_PATH, jumpText } from './parts';
 
 async function heldPage({ admin, query }: ConsoleRequest): Promise<Page> {
@@ -76,7 +85,7 @@ async function confirmAll({ admin, form }: ConsoleRequest): Promise<Redirect> {
 }
 
 export const HELD_ROUTES: Route[] = [
-  { method: 'GET', path: HELD_PATH, role: 'owner', handle: heldPage },
-  { method: 'POST', path: HELD_PATH, role: 'owner', handle: confirm, formPage: heldPage },
-  { method: 'POST', path: `${HELD_PATH}/all`, role: 'owner', handle: confirmAll, formPage: heldPage },
+  get(HELD_PATH, 'owner', heldPage),
+  post(HELD_PATH, 'owner', confirm, heldPage),
+  post(`${HELD_PATH}/all`, 'owner', confirmAll, heldPage),
 ];

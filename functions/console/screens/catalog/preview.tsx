@@ -7,10 +7,10 @@ import type { SyncReport } from '../../../ingestion/sync/report';
 import { counted } from '../../format';
 import { Banner, Card } from '../../parts/blocks';
 import { Check, Form } from '../../parts/form';
-import type { ConsoleRequest, Page, Redirect, Route } from '../../route';
+import { type ConsoleRequest, get, type Page, post, type Redirect, type Route } from '../../route';
 import { ChangedProducts, productsIn, Skipped, Totals } from './changes';
 import { ChoicesForm, hasQuestions, readChoices } from './choices';
-import { allowPictures, BACK_TO_CATALOG, CATALOG_PATH, HELD_PATH, UPLOAD_PATH } from './parts';
+import { allowPictures, BACK_TO_CATALOG, CATALOG_PATH, HELD_PATH, formatCount, UPLOAD_PATH } from './parts';
 import { causeOf } from './plain-words';
 import { WAITING_SCRIPT } from './scripts';
 import { CATALOG_STYLE } from './style';
@@ -33,7 +33,7 @@ function progressText(status: UploadStatus): string | undefined {
   if (!status.report || status.report.step === 'reading') return 'Getting your products ready…';
   const { written, added, updated, removed } = status.report.counts;
   return status.report.step === 'writing'
-    ? `${written.toLocaleString('en-IN')} of ${counted(added + updated + removed, 'change')} saved…`
+    ? `${formatCount(written)} of ${counted(added + updated + removed, 'change')} saved…`
     : 'Updating search…';
 }
 
@@ -52,7 +52,7 @@ function waiting(title: string, id: string, text?: string): Page {
 
 function PublishForm({ id, changes }: { id: string; changes: PlannedChanges }): VNode {
   const { isSteepShrink, removed, sizeBefore } = changes;
-  const loss = `${removed.count.toLocaleString('en-IN')} of my ${counted(sizeBefore, 'product')}`;
+  const loss = `${formatCount(removed.count)} of my ${counted(sizeBefore, 'product')}`;
   return (
     <Form action={`${pathOf(id)}/publish`}>
       {isSteepShrink && (
@@ -106,7 +106,8 @@ function published({ counts: { added, updated, removed }, productCount = 0, held
   const body = (
     <>
       <Banner tone="good">
-        {counted(productCount, 'product')} on sale: {added} new, {updated} changed and {removed} removed.
+        {counted(productCount, 'product')} on sale: {formatCount(added)} new, {formatCount(updated)} changed
+        and {formatCount(removed)} removed.
       </Banner>
       {heldCount ? (
         <Banner tone="wait">
@@ -212,9 +213,9 @@ async function readAgain({ admin, params: { id = '' }, form, path }: ConsoleRequ
 const PATH = `${UPLOAD_PATH}/:id`;
 
 export const PREVIEW_ROUTES: Route[] = [
-  { method: 'GET', path: PATH, role: 'owner', handle: previewPage },
-  { method: 'GET', path: `${PATH}/progress`, role: 'owner', handle: progress },
-  { method: 'POST', path: `${PATH}/publish`, role: 'owner', handle: publish, formPage: previewPage },
-  { method: 'POST', path: `${PATH}/choices`, role: 'owner', handle: readAgain, formPage: previewPage },
-  { method: 'POST', path: `${PATH}/again`, role: 'owner', handle: readAgain, formPage: previewPage },
+  get(PATH, 'owner', previewPage),
+  get(`${PATH}/progress`, 'owner', progress),
+  post(`${PATH}/publish`, 'owner', publish, previewPage),
+  post(`${PATH}/choices`, 'owner', readAgain, previewPage),
+  post(`${PATH}/again`, 'owner', readAgain, previewPage),
 ];

@@ -11,7 +11,16 @@ import { formatMoney } from '../../../platform/money';
 import { counted, formatTime } from '../../format';
 import { Badge, Banner, Card, Empty } from '../../parts/blocks';
 import { Field, Form } from '../../parts/form';
-import { type ConsoleRequest, field, type Page, type Redirect, type Route, withQuery } from '../../route';
+import {
+  type ConsoleRequest,
+  field,
+  get,
+  type Page,
+  post,
+  type Redirect,
+  type Route,
+  withQuery,
+} from '../../route';
 import { allowPictures, CATALOG_PATH, HELD_PATH, priceRange, ProductRow, UPLOAD_PATH } from './parts';
 import { causeOf } from './plain-words';
 import { CATALOG_STYLE } from './style';
@@ -45,7 +54,7 @@ function Row({ product, levels }: StockedProduct): VNode {
     </>
   );
   return (
-    <ProductRow product={product} about={<Levels levels={all} />} end={end}>
+    <ProductRow product={product} about={(inStock || all.length > 0) && <Levels levels={all} />} end={end}>
       {variants.length > 0 && (
         <details>
           <summary>{counted(variants.length, 'variant')}</summary>
@@ -219,7 +228,7 @@ async function shrink({ admin, form }: ConsoleRequest): Promise<Redirect> {
 }
 
 export const PRODUCT_ROUTES: Route[] = [
-  { method: 'GET', path: CATALOG_PATH, role: 'owner', handle: catalog },
-  { method: 'POST', path: RECOUNT_PATH, role: 'owner', handle: recount, formPage: catalog },
-  { method: 'POST', path: SHRINK_PATH, role: 'owner', handle: shrink, formPage: catalog },
+  get(CATALOG_PATH, 'owner', catalog),
+  post(RECOUNT_PATH, 'owner', recount, catalog),
+  post(SHRINK_PATH, 'owner', shrink, catalog),
 ];

@@ -9,9 +9,12 @@ img.picture::before { content: ''; position: absolute; inset: 0; background: var
 .levels b { color: var(--text); }
 .drop { position: relative; display: grid; justify-items: center; gap: .5rem; padding: 2.5rem 1rem; border: 2px dashed var(--soft);
   border-radius: .875rem; text-align: center; }
+.drop .button { justify-self: center; }
 .drop input { position: absolute; inset: 0; width: 100%; opacity: 0; cursor: pointer; }
 .drop:has(:focus-visible) { outline: 3px solid var(--text); outline-offset: 2px; }
 .drop:hover, .drop.over { border-color: var(--action); background: color-mix(in srgb, var(--action) 8%, var(--card)); }
+.totals { grid-template-columns: repeat(auto-fit, minmax(6.25rem, 1fr)); gap: .375rem; }
+.totals .stat { padding: .5rem .75rem; }
 progress { width: 100%; accent-color: var(--action); }
 .column { display: grid; grid-template-columns: repeat(auto-fit, minmax(14rem, 1fr)); gap: .375rem 1rem; padding: .75rem 1rem; align-items: center; }
 .column small { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }

@@ -4,7 +4,7 @@ import { originSource } from '../../../platform/html-page';
 import { MB } from '../../../platform/limits';
 import { Card } from '../../parts/blocks';
 import { Form } from '../../parts/form';
-import { type ConsoleRequest, field, type Page, type Redirect, type Route } from '../../route';
+import { type ConsoleRequest, field, get, type Page, post, type Redirect, type Route } from '../../route';
 import { BACK_TO_CATALOG, UPLOAD_PATH } from './parts';
 import { UPLOAD_SCRIPT } from './scripts';
 import { CATALOG_STYLE } from './style';
@@ -71,12 +71,7 @@ async function uploaded({ admin, form }: ConsoleRequest): Promise<Redirect> {
 }
 
 export const UPLOAD_ROUTES: Route[] = [
-  { method: 'GET', path: UPLOAD_PATH, role: 'owner', handle: uploadPage },
-  { method: 'POST', path: UPLOAD_PATH, role: 'owner', handle: uploaded, formPage: uploadPage },
-  {
-    method: 'POST',
-    path: `${UPLOAD_PATH}/form`,
-    role: 'owner',
-    handle: async ({ admin }) => Response.json(await signUploadForm(admin)),
-  },
+  get(UPLOAD_PATH, 'owner', uploadPage),
+  post(UPLOAD_PATH, 'owner', uploaded, uploadPage),
+  post(`${UPLOAD_PATH}/form`, 'owner', async ({ admin }) => Response.json(await signUploadForm(admin))),
 ];

@@ -7,8 +7,8 @@ import { formatMoney } from '../../../platform/money';
 import { counted, formatDay } from '../../format';
 import { Card, Empty, Tabs } from '../../parts/blocks';
 import { Field, Form } from '../../parts/form';
-import { type ConsoleRequest, field, type Page, type Redirect, type Route } from '../../route';
-import { allowPictures, ProductRow } from '../catalog/parts';
+import { type ConsoleRequest, field, get, type Page, post, type Redirect, type Route } from '../../route';
+import { allowPictures, formatCount, ProductRow } from '../catalog/parts';
 import { CATALOG_STYLE } from '../catalog/style';
 import { Chart } from './chart';
 
@@ -25,11 +25,10 @@ const STYLE = `${CATALOG_STYLE}
 .synonyms button { overflow-wrap: anywhere; }`;
 
 function Days({ days, currency }: Pick<Insight, 'days'> & { currency: string }): VNode {
-  const number = (value: number): string => value.toLocaleString('en-IN');
   const measures = [
-    { name: 'searches', label: 'Searches', format: number },
-    { name: 'checkouts', label: 'Checkouts', format: number },
-    { name: 'paidOrders', label: 'Paid orders', format: number },
+    { name: 'searches', label: 'Searches', format: formatCount },
+    { name: 'checkouts', label: 'Checkouts', format: formatCount },
+    { name: 'paidOrders', label: 'Paid orders', format: formatCount },
     { name: 'sales', label: 'Sales', format: (value: number): string => formatMoney(value, currency) },
   ] as const;
   return (
@@ -147,10 +146,7 @@ async function insight(request: ConsoleRequest): Promise<Page> {
           {bestSellers.length > 0 ? (
             <ol class="rows">
               {bestSellers.map((product) => (
-                <ProductRow
-                  product={product}
-                  about={<small>{product.units.toLocaleString('en-IN')} sold</small>}
-                />
+                <ProductRow product={product} about={<small>{formatCount(product.units)} sold</small>} />
               ))}
             </ol>
           ) : (
@@ -177,7 +173,7 @@ async function remove({ admin, form }: ConsoleRequest): Promise<Redirect> {
 }
 
 export const INSIGHT_ROUTES: Route[] = [
-  { method: 'GET', path: PATH, role: 'owner', handle: insight },
-  { method: 'POST', path: `${PATH}/synonyms`, role: 'owner', handle: add, formPage: insight },
-  { method: 'POST', path: `${PATH}/synonyms/remove`, role: 'owner', handle: remove, formPage: insight },
+  get(PATH, 'owner', insight),
+  post(`${PATH}/synonyms`, 'owner', add, insight),
+  post(`${PATH}/synonyms/remove`, 'owner', remove, insight),
 ];
