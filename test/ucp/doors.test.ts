@@ -1,13 +1,15 @@
 // The widget's tools, the hosted page and UCP are three doors to one checkout.
 import { randomUUID } from 'node:crypto';
 import { installDiscounts } from '../../local/install-merchant';
-import { reviewOnPage } from '../support/checkout-page';
+import { linkOnPage, reviewOnPage } from '../support/checkout-page';
 import { BUYER, FEED, shopperAt } from '../support/shopper';
 import { startTestStack } from '../support/stack';
 import { checkoutIdOf, checkoutOf, platformAt, serveProfiles, totalOf } from './support';
 
 let stack, site, profile;
 const shoppers = {};
+/** Each runs to its end before a function's next call to PayU is sent. */
+const interruptions = [];
 
 const livingAt = (state, postalCode) => ({ ...BUYER, address: { ...BUYER.address, state, postalCode } });
 const ASSAM = livingAt('Assam', '781001');
@@ -21,7 +23,11 @@ const itemsOf = (quantities) =>
   }));
 
 beforeAll(async () => {
-  [stack, site] = await Promise.all([startTestStack(), serveProfiles()]);
+  const interruptible = async (...args) => {
+    await interruptions.shift()?.();
+    return fetch(...args);
+  };
+  [stack, site] = await Promise.all([startTestStack({ fetch: interruptible }), serveProfiles()]);
   profile = site.publish();
   const rates = [
     { states: ['Karnataka'], fee: 3000 },
@@ -151,5 +157,19 @@ describe('two doors at once', () => {
       }
     },
     30_000,
+  );
+
+  test.each(['update', 'cancel'])(
+    'a link that another door makes during a UCP %s is closed too',
+    async (move) => {
+      const { merchantKey } = await stack.addMerchant({}, { feed: FEED });
+      const platform = platformAt(stack, merchantKey, profile);
+      const checkout = await platform.create(checkoutOf({ tea: 1 }));
+      await linkOnPage(checkout.continue_url);
+      await stack.idle();
+      interruptions.push(() => linkOnPage(checkout.continue_url, { buyer: ASSAM }));
+      await platform[move](checkout, move === 'update' ? checkoutOf({ tea: 2 }) : undefined);
+      expect(stack.payu.links(merchantKey)).toMatchObject([{ payable: false }, { payable: false }]);
+    },
   );
 });
