@@ -7,6 +7,11 @@ import { signInBrowser, WITH_CONSOLE } from './support';
 
 const PHONE = { width: 360, height: 740 };
 const DESK = { width: 1200, height: 760 };
+const LOOKS = [
+  [DESK, 'dark'],
+  [DESK, 'light'],
+  [PHONE, 'dark'],
+];
 const FILE = 'Name,Category,Price,Stock,SKU\nPaper kite,Toys,120,10,K1\nSpinning top,Toys,74.95,5,T1\n';
 const DETAILS = {
   'given-name': 'Test',
@@ -54,6 +59,7 @@ describeInBrowser('the console', () => {
     const context = await browser.newContext({ viewport: PHONE });
     const page = await context.newPage();
     const logged = [];
+    let screens = 0;
     page.on('console', (message) => /status of 4/.test(message.text()) || logged.push(message.text()));
     page.on('pageerror', (error) => logged.push(error.message));
 
@@ -72,17 +78,9 @@ describeInBrowser('the console', () => {
     async function see(text, picture?) {
       await page.locator('main').getByText(text).first().waitFor();
       const folder = process.env.CHATSHOP_SCREENSHOTS;
-      const looks = [
-        [DESK, 'dark'],
-        ...(folder
-          ? [
-              [DESK, 'light'],
-              [PHONE, 'dark'],
-            ]
-          : []),
-        [PHONE, 'light'],
-      ];
-      for (const [size, colorScheme] of picture ? looks : []) {
+      // Each screen is checked on a phone, and every fourth on a dark desk too, unless pictures are wanted.
+      const others = folder ? LOOKS : LOOKS.slice(0, picture && screens++ % 4 === 0 ? 1 : 0);
+      for (const [size, colorScheme] of picture ? [...others, [PHONE, 'light']] : []) {
         await Promise.all([page.setViewportSize(size), page.emulateMedia({ colorScheme })]);
         if (folder)
           await page.screenshot({

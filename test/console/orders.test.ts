@@ -214,7 +214,9 @@ test('markup and formulas stay text on every page, slip and export', async () =>
 
   const pages = [
     ...['', '/slip', '/refund', '/refund/review?seen=0&line1=1'].map((rest) => path + rest),
-    ...['', '/orders', '/orders/slips', '/discounts/new'].map((rest) => `/console${rest}`),
+    ...['', '/orders', '/orders/slips', '/discounts/new', '/catalog', '/insight'].map(
+      (rest) => `/console${rest}`,
+    ),
     ...['policies', 'keys', 'activity'].map((rest) => `/console/settings/${rest}`),
   ];
   const found = await (await owner.get('/console/orders')).submit('Find', { text: `">${NASTY}` });

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { connect } from '../../bin/commands/connect';
 import { requireRegistered } from '../../functions/admin/merchants/registration';
 import { close, listen } from '../../local/http';
+import { visitor } from '../console/support';
 import { spawnCli } from '../support/cli';
 
 const folder = mkdtempSync(join(tmpdir(), 'chatshop-dev-'));
@@ -31,7 +32,7 @@ async function startDev(args, env?) {
   while (!dev.output.stdout.includes('Ctrl+C')) await Promise.race([once(dev.child.stdout, 'data'), exited]);
   const [, url, port] = /Demo page: (.+:(\d+))\//.exec(dev.output.stdout);
   const stop = (signal) => dev.child.kill(signal) && dev.done;
-  return { url, port, stdout: dev.output.stdout, stop };
+  return { url, port, stdout: dev.output.stdout, output: dev.output, stop };
 }
 
 test("it sells a feed whatever the user's AWS settings, and keeps it across a crash", async () => {
@@ -43,6 +44,10 @@ test("it sells a feed whatever the user's AWS settings, and keeps it across a cr
   expect(first.stdout.match(/^Connector URL: .*/gm)).toEqual(
     ['demo', 'demo2', 'myshop'].map((key) => `Connector URL: ${first.url}/mcp?merchantKey=${key}`),
   );
+  const [, path, email] = /Console: http:\/\/[^/]+(\S+myshop) \(sign in as (\S+);/.exec(first.stdout);
+  const asked = await (await visitor(first).get(path)).submit('Email me a code', { email });
+  const [, code] = /Sign-in code for \S+ (\d+)/.exec(first.output.stdout);
+  expect((await asked.submit('Sign in', { code })).text).toContain('Nothing to pack');
   const rival = await spawnCli(['dev', '--port', '0', '--data', data]).done;
   expect(rival).toMatchObject({ code: 1, stderr: expect.stringContaining('Another stack') });
   await first.stop('SIGKILL');

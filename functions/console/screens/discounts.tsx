@@ -98,8 +98,7 @@ async function discountsPage({ admin }: ConsoleRequest): Promise<Page> {
 
 /** Shows only the fields of the chosen kind of discount. */
 const STYLE = `
-form:not(:has([value=percent]:checked)) .if-percent, form:not(:has([value=amount]:checked)) .if-amount { display: none; }
-.choices { max-height: 14rem; overflow-y: auto; padding: .375rem; }`;
+form:not(:has([value=percent]:checked)) .if-percent, form:not(:has([value=amount]:checked)) .if-amount { display: none; }`;
 
 async function newPage({ admin, form }: ConsoleRequest): Promise<Page> {
   const { currency } = admin.merchant;
@@ -142,7 +141,7 @@ async function newPage({ admin, form }: ConsoleRequest): Promise<Page> {
           <summary>Only some products</summary>
           <div class="stack">
             {categories.length > 0 && (
-              <fieldset class="choices">
+              <fieldset>
                 <legend>Categories</legend>
                 {categories.map((name) => (
                   <Check label={name} name="categories" value={name} />

@@ -59,9 +59,7 @@ const VIEWS = new Map<string, View>([
 /** It posts, so that a buyer's email stays out of the address bar and the logs. */
 function Search({ merchant, text }: { merchant: Merchant; text?: string }): VNode {
   // An order is filed under its buyer's email when its receipt is sent.
-  const label = sendsBuyerEmails(merchant)
-    ? 'Order number, PayU ID or buyer’s email'
-    : 'Order number or PayU ID';
+  const label = sendsBuyerEmails(merchant) ? 'Order number, PayU ID or email' : 'Order number or PayU ID';
   return (
     <Form action="/console/orders/find" class="search">
       <Field label={label} name="text" type="search" value={text} required />

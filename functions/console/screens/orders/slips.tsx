@@ -2,11 +2,12 @@ import type { VNode } from 'preact';
 import { listOrders } from '../../../admin/orders/list';
 import { type OrderDetails, showOrder } from '../../../admin/orders/show';
 import type { Merchant } from '../../../merchants/merchant';
+import { ATTENTION } from '../../../orders/attention';
 import { unrefundedLines } from '../../../orders/refund-lines';
 import { needsShipping, unshippedLines } from '../../../orders/shipments';
 import { InputError } from '../../../platform/errors';
 import { formatTime } from '../../format';
-import { Card, Empty, Pager } from '../../parts/blocks';
+import { Banner, Card, Empty, Pager } from '../../parts/blocks';
 import { type ConsoleRequest, field, type Page, withQuery } from '../../route';
 import { PAGE_SIZE } from './list';
 import { addressLines, Lines } from './parts';
@@ -29,7 +30,7 @@ const PRINT = (
 );
 
 /** It lists what is still to be sent or, once all has gone, what was sent. */
-function Slip({ merchant, order, buyer }: OrderDetails & { merchant: Merchant }): VNode {
+function Slip({ merchant, order, summary, buyer }: OrderDetails & { merchant: Merchant }): VNode {
   const { bill, invoiceNumber, paidAt = 0 } = order;
   const lines = needsShipping(order) ? unshippedLines(order) : unrefundedLines(order);
   return (
@@ -43,6 +44,9 @@ function Slip({ merchant, order, buyer }: OrderDetails & { merchant: Merchant })
           </small>
         </div>
       </header>
+      {summary.attention.map((reason) => (
+        <Banner tone="bad">{`${ATTENTION[reason].what} ${ATTENTION[reason].remedy}`}</Banner>
+      ))}
       <div>
         <small>Send by {bill.fulfillment.label} to</small>
         <Lines
