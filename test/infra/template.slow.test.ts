@@ -17,6 +17,7 @@ const site = (hostname) => ({ hostname, certificateArn: certificate(hostname.spl
 const EVERY_OPTION = {
   account: '111122223333',
   alarmEmails: ['oncall@shop.example'],
+  email: { from: 'orders@mail.shop.example' },
   logRetentionDays: 365,
   throttle: { requestsPerSecond: 70, burst: 90 },
   maxWorkers: { catalog: 7 },
@@ -61,11 +62,7 @@ beforeAll(() => {
   mkdirSync(code);
   writeFileSync(join(code, 'index.mjs'), '');
   bundles = Object.fromEntries(Object.keys(FUNCTIONS).map((name) => [name, code]));
-  [dev, prod, full] = [
-    templateOf('dev'),
-    templateOf('prod'),
-    templateOf('full', { ...EVERY_OPTION, email: { from: 'orders@mail.shop.example' } }),
-  ];
+  [dev, prod, full] = [templateOf('dev'), templateOf('prod'), templateOf('full', EVERY_OPTION)];
 });
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
@@ -218,16 +215,16 @@ test('access logs hold no path, query, body or address', () => {
 
 test('every alarm notifies the topic and names its runbook entry, and the runbook has no other', () => {
   const runbook = readFileSync(join(ROOT, 'docs/runbook.md'), 'utf8');
-  const alarms = propertiesOf(prod, 'CloudWatch::Alarm');
+  const alarms = propertiesOf(full, 'CloudWatch::Alarm');
   const named = alarms.map(({ AlarmDescription }) => /docs\/runbook\.md#(\S+)$/.exec(AlarmDescription)?.[1]);
   expect(new Set(named)).toEqual(new Set(runbook.match(/(?<=^### )[a-z-]+$/gm)));
 
-  const [topic] = Object.keys(prod.findResources('AWS::SNS::Topic'));
+  const [topic] = Object.keys(full.findResources('AWS::SNS::Topic'));
   for (const { AlarmActions } of alarms) expect(AlarmActions).toEqual([{ Ref: topic }]);
-  expect(propertiesOf(prod, 'SNS::TopicPolicy')[0].PolicyDocument.Statement).toContainEqual(
+  expect(propertiesOf(full, 'SNS::TopicPolicy')[0].PolicyDocument.Statement).toContainEqual(
     expect.objectContaining({ Effect: 'Allow', Principal: { Service: 'cloudwatch.amazonaws.com' } }),
   );
-  prod.resourceCountIs('AWS::CloudWatch::Dashboard', 1);
+  full.resourceCountIs('AWS::CloudWatch::Dashboard', 1);
 });
 
 test('a stage with nobody to tell says so when it is built and when it is deployed', () => {
