@@ -1,4 +1,4 @@
-// npm run simulate -- [--seeds 5000] [--from 1] [--jobs N] [--without SAFEGUARD] [--until WORDS] [--verbose]
+// npm run simulate -- [--seeds 5000] [--from 1] [--step 1] [--jobs N] [--without SAFEGUARD] [--until WORDS] [--verbose]
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
@@ -17,6 +17,7 @@ const { values: options } = parseArgs({
   options: {
     seeds: { type: 'string', default: '5000' },
     from: { type: 'string', default: '1' },
+    step: { type: 'string', default: '1' },
     jobs: { type: 'string', default: String(availableParallelism()) },
     without: { type: 'string' },
     until: { type: 'string' },
@@ -25,7 +26,7 @@ const { values: options } = parseArgs({
 });
 if (options.without && !MUTATIONS[options.without])
   throw new Error(`--without takes ${Object.keys(MUTATIONS).join(', ')}.`);
-for (const name of ['seeds', 'from', 'jobs']) {
+for (const name of ['seeds', 'from', 'step', 'jobs']) {
   if (!/^[1-9]\d*$/.test(options[name])) throw new Error(`--${name} takes a whole number above zero.`);
 }
 
@@ -52,7 +53,10 @@ await build({
 const totals = { seeds: 0, failed: 0, orders: 0, captures: 0, calls: 0, faults: 0 };
 const [sites, struck, switchValues] = [new Set(), new Set(), new Set()];
 const moveCounts = {};
-const waiting = Array.from({ length: Number(options.seeds) }, (_, index) => Number(options.from) + index);
+const waiting = Array.from(
+  { length: Number(options.seeds) },
+  (_, index) => Number(options.from) + index * Number(options.step),
+);
 const share = Math.min(SEEDS_PER_PROCESS, Math.ceil(waiting.length / Number(options.jobs)));
 /** Set by the first violation that holds the words given to --until. */
 let shouldStop = false;

@@ -32,8 +32,6 @@ test.each([
   ['last-serial-repair', 'gap or repeat'],
   ['paid-buyers-only-rule', 'who has not paid was mailed'],
   ['email-retry', 'got no receipt'],
-  ['store-lookup', 'in the store twice'],
-  ['store-attention', 'neither in the store nor flagged'],
   ['hold', 'found its units gone'],
   ['room-check', 'held more units than there were'],
 ])('without the %s, the simulation fails', async (safeguard, violation) => {
@@ -42,3 +40,19 @@ test.each([
     output: expect.stringContaining(violation),
   });
 });
+
+// Every fourth seed has a store.
+test.each([
+  ['store-lookup', 'in the store twice'],
+  ['store-attention', 'neither in the store nor flagged'],
+])(
+  'without the %s, the seeds with a store fail',
+  async (safeguard, violation) => {
+    const seeds = ['--from', '4', '--step', '4', '--seeds', '60'];
+    expect(await simulate(...seeds, '--without', safeguard, '--until', violation)).toEqual({
+      code: 1,
+      output: expect.stringContaining(violation),
+    });
+  },
+  240_000,
+);

@@ -33,6 +33,10 @@ export async function checkStore({ runtime, merchant, clock, log }: AdminContext
   }
   const notes = [
     'The credentials can write orders.',
+    merchant.payu.environment === 'sandbox' &&
+      (config.platform === 'shopify'
+        ? 'Sandbox orders arrive as test orders.'
+        : 'Sandbox orders are not sent.'),
     !secrets.webhookSecret &&
       !secrets.clientSecret &&
       'With no STORE_WEBHOOK_SECRET, shipments are only polled for.',
