@@ -1,5 +1,5 @@
 import type { Merchant } from '../functions/merchants/merchant';
-import { openSecretStore, readSecret, secretName } from '../functions/merchants/secrets';
+import { openSecretStore, type PaymentSecrets, readSecret, secretName } from '../functions/merchants/secrets';
 import { allMerchants } from '../functions/merchants/store';
 import type { Runtime } from '../functions/platform/runtime';
 import { openTable } from '../functions/platform/table';
@@ -18,6 +18,8 @@ export function storedAccounts(aws: LocalAws, runtime: Runtime): () => Promise<A
   const namePrefix = secretName(secretStore, 'payments', '');
   /** By merchant key, the id of a secret's version that no stored merchant names yet. */
   const staged = new Map<string, string>();
+  /** By version id. A version never changes, and adding a fleet would otherwise read each one for each merchant. */
+  const versions = new Map<string, PaymentSecrets>();
   let accounts: Promise<Account[]> | undefined;
 
   aws.observe(({ service, action, parameters }) => {
@@ -34,7 +36,10 @@ export function storedAccounts(aws: LocalAws, runtime: Runtime): () => Promise<A
     merchantId: string,
     key: string,
   ): Promise<Account[]> {
-    const secrets = await readSecret(secretStore, 'payments', owner).catch(() => undefined);
+    const id = owner.secretVersions?.payments?.id;
+    const secrets =
+      versions.get(id ?? '') ?? (await readSecret(secretStore, 'payments', owner).catch(() => undefined));
+    if (id && secrets) versions.set(id, secrets);
     return Object.values(secrets?.payu ?? {}).map(({ clientId, clientSecret, salt }) => ({
       merchantKey: owner.merchantKey,
       merchantId,

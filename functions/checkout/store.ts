@@ -47,7 +47,7 @@ export interface CheckoutStore {
 
 const upgradeCheckout = upgradeOnRead<Checkout>('checkout');
 
-export const checkoutKey = (merchantKey: string, checkoutId: string): string =>
+const checkoutKey = (merchantKey: string, checkoutId: string): string =>
   `${merchantKey}#checkout#${checkoutId}`;
 const conversationKey = (merchantKey: string, sessionHash: string): string =>
   `${merchantKey}#conversation#${sessionHash}`;

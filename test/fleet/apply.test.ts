@@ -53,7 +53,8 @@ test(
 
     const first = await run('merchant apply all', secrets);
     report('first apply', first.calls);
-    expect(first).toMatchObject({ code: 0, stdout: expect.stringContaining(`${keys.length} added`) });
+    expect(first.stderr).not.toContain('error');
+    expect(first.stdout).toContain(`\n${keys.length} added`);
     expect(first.calls.filter(({ action }) => action === 'Scan')).toEqual([]);
     await stack.idle();
 

@@ -2,17 +2,15 @@ import { withMerchant } from '../../functions/admin/merchants/registration';
 import { addDiscount } from '../../functions/admin/discounts';
 import { newBuyerRecord, withReviewDueAt } from '../../functions/buyers/store';
 import { createDeploymentContext } from '../../functions/handlers/admin-context';
-import { writeRegistration } from '../../functions/merchants/registry';
-import { merchantItemKey, readRegistration, toItem } from '../../functions/merchants/store';
+import { merchantItemKey, toItem } from '../../functions/merchants/store';
 import { orderKey, readOrder } from '../../functions/orders/store';
 import { writeInBatches } from '../../functions/platform/batch-write';
 import { DAY } from '../../functions/platform/clock';
 import { openTable } from '../../functions/platform/table';
 import { TABLES } from '../../functions/platform/topology';
-import { createTestClock } from '../support/clock';
 import { BUYER, newShopper, TEA } from '../support/shopper';
 import { startTestStack } from '../support/stack';
-import { report, runCounted, sized } from './support';
+import { report, runCounted, sized, suspendLongAgo } from './support';
 
 let stack;
 beforeAll(async () => void (stack = await startTestStack({ demo: false })));
@@ -29,13 +27,6 @@ const putAll = (table, items) =>
   );
 const everyKey = async () =>
   (await Promise.all(Object.keys(TABLES).map(stack.scan))).flat().map(({ pk }) => pk);
-
-/** Suspended long ago, since removal waits in real time for a suspension to take hold. */
-async function suspend(merchantKey) {
-  const seen = await readRegistration(openTable(stack.runtime, 'merchants'), merchantKey);
-  const longAgo = { ...stack.runtime, clock: createTestClock(1) };
-  await writeRegistration(longAgo, merchantKey, seen, { merchant: { ...seen.merchant, status: 'inactive' } });
-}
 
 test('removal scans nothing, and leaves only its own audit entry', async () => {
   const neighbour = await newShopper(stack, { merchantKey: 'leaver2' });
@@ -68,7 +59,7 @@ test('removal scans nothing, and leaves only its own audit entry', async () => {
     ]),
   );
 
-  await suspend('leaver');
+  await suspendLongAgo(stack, 'leaver');
   const { code, calls } = await run('merchant remove leaver --yes');
   report('remove', calls);
   expect([code, calls.filter(({ action }) => action === 'Scan')]).toEqual([0, []]);
@@ -119,7 +110,7 @@ test(
     expect(JSON.stringify(calls)).not.toContain('#order#');
     expect(calls.length).toBeLessThan(10);
 
-    await suspend(merchantKey);
+    await suspendLongAgo(stack, merchantKey);
     report(`removal of ${count} orders`, (await run(`merchant remove ${merchantKey} --yes`)).calls);
     expect((await everyKey()).filter((pk) => pk.startsWith(`${merchantKey}#`))).toEqual([]);
   },

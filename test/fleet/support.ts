@@ -1,5 +1,9 @@
+import { writeRegistration } from '../../functions/merchants/registry';
+import { readRegistration } from '../../functions/merchants/store';
+import { openTable } from '../../functions/platform/table';
 import { OPERATOR_GRANTS } from '../../lib/grants';
 import { toStatements } from '../../lib/statements';
+import { createTestClock } from '../support/clock';
 import { deniedCalls, localArns } from '../support/iam';
 
 /** `CHATSHOP_FULL_SIZE=1` runs the sizes that the docs quote, and prints what was counted. */
@@ -23,4 +27,11 @@ export async function runCounted(stack, args, options) {
   const policy = toStatements(OPERATOR_GRANTS, localArns(stack.runtime.env));
   expect(deniedCalls(calls, new Map([['operator', policy]]))).toEqual([]);
   return { ...run, calls };
+}
+
+/** Removal waits in real time for a new suspension to take hold. */
+export async function suspendLongAgo({ runtime }, merchantKey) {
+  const seen = await readRegistration(openTable(runtime, 'merchants'), merchantKey);
+  const merchant = { ...seen.merchant, status: 'inactive' };
+  await writeRegistration({ ...runtime, clock: createTestClock(1) }, merchantKey, seen, { merchant });
 }

@@ -9,13 +9,15 @@ import { readOrder } from '../../functions/orders/store';
 import { createLink } from '../../functions/payu/links';
 import { DAY, MINUTE } from '../../functions/platform/clock';
 import { openTable } from '../../functions/platform/table';
+import { TABLES } from '../../functions/platform/topology';
+import { suspendLongAgo } from '../fleet/support';
 import { send } from '../merchants/support';
 import { BUYER, later, shopperAt } from '../support/shopper';
 import { record, RECORDINGS, restore } from './recording';
 
 test('what is stored today carries a format version', async () => {
   const { tables, secrets, secretVersions } = JSON.parse(await record());
-  const isPointerOrCounter = ({ pk = '' }) => /^@|#(key|list|payment|quota)#/.test(pk);
+  const isPointerOrCounter = ({ pk = '' }) => /^@|#(insight|key|list|payment|quota)#/.test(pk);
   const texts = [...Object.values(secrets), ...secretVersions.map(({ SecretString }) => SecretString)];
   const stored = [...Object.values(tables).flat(), ...texts.map((text) => JSON.parse(text))];
   expect(stored.length).toBeGreaterThan(12);
@@ -59,6 +61,16 @@ describe.each(readdirSync(RECORDINGS))('the data in %s', (file) => {
       undefined,
       365 * DAY,
     ]);
+  });
+
+  test('has its undelivered order in an export, and its failing webhook in its health', async () => {
+    for (const flags of [['--undelivered'], []]) {
+      const { stdout } = await stack.cli(['orders', 'export', '--merchant', 'shop', '--json', ...flags]);
+      expect(JSON.parse(stdout)).toMatchObject([
+        { invoiceNumber: world.undelivered.invoiceNumber, buyer: BUYER },
+      ]);
+    }
+    expect((await stack.cli(['health'])).stdout).toMatch(/^shop +1 order could not be sent.*503/m);
   });
 
   test('makes a link from a filled ref, in a checkout that outlasts the ref', async () => {
@@ -121,5 +133,13 @@ describe.each(readdirSync(RECORDINGS))('the data in %s', (file) => {
     stack.clock.advance(MINUTE);
     expect(shopper.heard(await shopper.paidOrder())).toEqual(['order.paid']);
     expect(await stack.cli(['catalog', 'sync', '--merchant', 'shop'])).toMatchObject({ code: 0 });
+  });
+
+  test('is removed, but for the retry keys and rate counters, which expire within a week', async () => {
+    await suspendLongAgo(stack, 'shop');
+    expect(await stack.cli(['merchant', 'remove', 'shop', '--yes'])).toMatchObject({ code: 0 });
+    const left = (await Promise.all(Object.keys(TABLES).map(stack.scan))).flat();
+    const expiresSoon = ({ pk, ttl }) => /#(key|quota)#/.test(pk) && ttl * 1000 < stack.clock.now() + 7 * DAY;
+    expect(left.filter((item) => !expiresSoon(item))).toMatchObject([{ action: 'merchant.remove' }]);
   });
 });

@@ -1,6 +1,5 @@
 import { DeleteSecretCommand } from '@aws-sdk/client-secrets-manager';
 import { REF_LIFE_MS, refKey } from '../../buyers/store';
-import { checkoutKey } from '../../checkout/store';
 import { merchantDiscounts } from '../../discounts/store';
 import { deleteCatalog } from '../../ingestion/sync/delete-catalog';
 import { pagesOf } from '../../ingestion/sync/items';
@@ -76,11 +75,10 @@ async function deleteOrders(runtime: Runtime, merchantKey: string): Promise<void
       buyers,
       page.map(({ buyerRef }) => refKey(merchantKey, buyerRef)),
     );
-    const pointedTo = page.flatMap((order) => [
-      ...order.attempts.map(({ payuId }) => paymentKey(merchantKey, payuId)),
-      ...(order.checkoutId ? [checkoutKey(merchantKey, order.checkoutId)] : []),
-    ]);
-    await deleteKeys(runtime, orders, pointedTo);
+    const payments = page.flatMap(({ attempts }) =>
+      attempts.map(({ payuId }) => paymentKey(merchantKey, payuId)),
+    );
+    await deleteKeys(runtime, orders, payments);
     await deleteKeys(
       runtime,
       orders,

@@ -23,9 +23,17 @@ const ACTIONS: Partial<Record<string, string>> = {
   'discount.add': 'Made a discount code',
   'discount.end': 'Ended a discount code',
   'emails.resume': 'Resumed emails to buyers',
+  'merchant.add': 'Set up the shop',
+  'merchant.check': 'Tested the shop’s connections',
+  'merchant.resume': 'Reopened the shop',
+  'merchant.rotate': 'Replaced credentials',
+  'merchant.sandbox_order': 'Placed a test order',
+  'merchant.suspend': 'Suspended the shop',
+  'merchant.update': 'Changed settings',
   'order.erase': 'Deleted a buyer’s details',
   'order.export': 'Exported orders',
   'order.invoice': 'Downloaded an invoice',
+  'order.mark_collected': 'Marked exported orders as collected',
   'order.redeliver': 'Sent an order again',
   'order.refund': 'Asked for a refund',
   'order.resolve': 'Marked an order as dealt with',
@@ -53,7 +61,7 @@ function subjectOf({ action, subject = '' }: AuditEntry): ComponentChildren {
   const [, invoiceNumber, rest] = /^([A-Z0-9]{16})\b(.*)/.exec(subject) ?? [];
   if (invoiceNumber && action.startsWith('order.'))
     return [<a href={orderPath({ invoiceNumber })}>{invoiceNumber}</a>, rest];
-  if (action !== 'settings.change') return subject;
+  if (action !== 'settings.change' && action !== 'merchant.update') return subject;
   const words = subject
     .split(', ')
     .map((path) => SETTING_WORDS.find(([each]) => each.test(path))?.[1] ?? path);
