@@ -2,13 +2,14 @@ import { isPushed } from '../../merchants/config/catalog-capabilities';
 import { readSecret } from '../../merchants/secrets';
 import { HOUR, SECOND } from '../../platform/clock';
 import { InputError } from '../../platform/errors';
+import { overLimit } from '../../platform/limits';
 import type { CatalogEntry } from '../entry';
+import { MAX_PRODUCTS, MAX_ROWS } from '../formats/limits';
 import type { Source } from '../sources/source';
 import { completeDelta } from './complete-delta';
 import { isStorableId, whyNotStorable } from './items';
 import type { Run, StepResult } from './run';
 
-const MAX_PRODUCTS = 1_000_000;
 const MAX_REPORTED_SKIPS = 50;
 const MAX_REPORTED_TEXT = 300;
 /** Left after a read that overran, to record the failure. */
@@ -75,9 +76,7 @@ async function readEvents(run: Run, source: Source, signal: AbortSignal): Promis
 async function takeEntry(run: Run, entry: CatalogEntry): Promise<void> {
   const { spool, progress } = run;
   const { counts, skipped, scope } = progress.report;
-  if (spool.fingerprints.size > MAX_PRODUCTS) {
-    throw new InputError(`The source lists more than ${MAX_PRODUCTS.toLocaleString('en')} products.`);
-  }
+  if (spool.fingerprints.size > MAX_ROWS) throw overLimit('The source', MAX_ROWS, 'rows');
 
   if (entry.kind === 'product') {
     const { id } = entry.product;
@@ -85,7 +84,8 @@ async function takeEntry(run: Run, entry: CatalogEntry): Promise<void> {
     const isRepeat = scope === 'full' && spool.fingerprints.has(id);
     const reason = isRepeat ? 'An earlier product has the same id.' : whyNotStorable(id, json);
     if (reason) return takeEntry(run, { kind: 'skipped', row: entry.row, id, reason });
-    counts.read++;
+    if (++counts.read > MAX_PRODUCTS && scope === 'full')
+      throw overLimit('The catalog', MAX_PRODUCTS, 'products');
     return spool.add(id, json);
   }
 

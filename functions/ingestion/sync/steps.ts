@@ -1,4 +1,6 @@
 import { InputError } from '../../platform/errors';
+import { overLimit } from '../../platform/limits';
+import { MAX_PRODUCTS } from '../formats/limits';
 import { MAX_LISTED_HELD, pruneHeldProducts } from './held-products';
 import { planWrites, whyHeld } from './plan';
 import { readStep } from './read-step';
@@ -25,6 +27,9 @@ export async function advance(run: Run): Promise<'succeeded' | 'held' | 'paused'
         `The source lists no product that can be sold.${reason ? ` First skipped: ${reason}` : ''}`,
       );
     }
+    const growth = added - toRemove.length;
+    if (growth > 0 && sizeBefore + growth > MAX_PRODUCTS)
+      throw overLimit('The catalog', MAX_PRODUCTS, 'products');
     const shrink = whyHeld(run, plan);
     report.error = job.acceptShrink && (job.heldFor ?? shrink) === shrink ? undefined : shrink;
     if (report.error) return 'held';
