@@ -12,6 +12,8 @@ import { type Checkout, readCheckout } from './store';
 export interface FoundCode {
   code: string;
   discount: Discount | undefined;
+  /** The outcome of `spendTryEarly`. */
+  earlyTry?: { refusal?: unknown };
 }
 
 export interface AcceptedCode extends UsesView {
@@ -47,14 +49,34 @@ function holderOf({ quotas, merchant, caller, sourceIp, sessionHash }: CheckoutC
   };
 }
 
+/** Saves `acceptCode` its round trip, by spending the try while the checkout is still being read. */
+export function spendTryEarly(context: CheckoutContext, found: FoundCode): Promise<FoundCode> {
+  return spendCodeTry(context, context.merchant, context.caller, found.discount === undefined).then(
+    () => ({ ...found, earlyTry: {} }),
+    (refusal: unknown) => ({ ...found, earlyTry: { refusal } }),
+  );
+}
+
+async function spendTry(
+  context: CheckoutContext,
+  { discount, earlyTry }: FoundCode,
+  isWrong: boolean,
+): Promise<void> {
+  if (earlyTry?.refusal) throw earlyTry.refusal;
+  // The early try counted only an unknown code as wrong, not an ended or used-up one.
+  if (!earlyTry || (isWrong && discount))
+    await spendCodeTry(context, context.merchant, context.caller, isWrong);
+}
+
 /** Refuses a code that this purchase cannot use, in one round trip. Whether it suits the cart is left to pricing. */
 export async function acceptCode(
   context: CheckoutContext,
-  { code, discount }: FoundCode,
+  found: FoundCode,
   { buyer, checkout }: Purchase,
   buyerKey: string | undefined,
 ): Promise<AcceptedCode> {
   const { merchant, orders } = context;
+  const { code, discount } = found;
   const now = context.clock.now();
   const ownOrders = checkout?.orderIds ?? [];
   const isUsable =
@@ -65,7 +87,7 @@ export async function acceptCode(
   const [buyerUses] = await Promise.all([
     Promise.all((hashes ?? []).map((hash) => readUses(orders, usesKey(merchant.merchantKey, code, hash), 1))),
     // A checkout keeps only a code that was accepted, so that one is no guess.
-    checkout?.discountCode === code ? undefined : spendCodeTry(context, merchant, context.caller, !isUsable),
+    checkout?.discountCode === code ? undefined : spendTry(context, found, !isUsable),
   ]);
   if (!isUsable) throw codeUnusable();
   if (!buyerUses.every((uses) => hasUseLeft(uses, ownOrders, now))) {

@@ -17,7 +17,7 @@ import type { Cart } from '../pricing/cart';
 import { priceCart } from '../pricing/price-cart';
 import { alreadyPaid, type OpenRef, openRef, refUnusable, requireFilledRef } from './buyer-ref';
 import type { CheckoutContext } from './context';
-import { acceptCode, type AcceptedCode, findCode } from './discount-code';
+import { acceptCode, type AcceptedCode, findCode, spendTryEarly } from './discount-code';
 import { type KeyClaim, readKeyClaim, writeKeyClaim } from './idempotency';
 import { cartFingerprint, extendRef, makeCurrent, newOrder } from './new-order';
 import { createLinkFor, type LinkContent, obtainLink, releaseLease } from './obtain-link';
@@ -208,13 +208,14 @@ export async function linkForCart(context: CheckoutContext, request: LinkRequest
     const replay = await replayOf(context, request, claim);
     if (replay) return replay;
 
-    const [ref, holders, buyerKey] = await Promise.all([
+    const [ref, holders, buyerKey, tried] = await Promise.all([
       openRef(context, requireFilledRef(context, record)),
       readHolders(context, request.items, stored),
       openBuyerKey(context.cipher, merchant.merchantKey, found?.discount),
+      found && spendTryEarly(context, found),
       round === 0 ? spendQuota(context, merchant, 'Writes', context.caller) : undefined,
     ]);
-    const code = found && (await acceptCode(context, found, ref, buyerKey));
+    const code = tried && (await acceptCode(context, tried, ref, buyerKey));
     const stock = round === 0 ? await recheckStock(context, stored) : stored;
     const ownOrders = ref.checkout.orderIds;
     const products = availableProducts(stock, clock.now(), ownOrders);
