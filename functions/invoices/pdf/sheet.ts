@@ -1,9 +1,8 @@
 import { buffer } from 'node:stream/consumers';
-import { create, type Font } from 'fontkit';
 import PDFDocument from 'pdfkit';
 import { sum } from '../../platform/collections';
 import { drawable } from './drawable';
-import { readFont } from './fonts';
+import { openFont } from './fonts';
 
 const MARGIN = 36;
 const FOOTER_HEIGHT = 24;
@@ -44,12 +43,12 @@ export interface Sheet {
 const heightOf = ({ size = TEXT_SIZE }: Paragraph): number => size * LINE_HEIGHT;
 
 export function createSheet(title: string, date: Date): Sheet {
-  const regular = readFont('400Regular');
-  const glyphs = create(regular) as Font;
+  const regular = openFont('400Regular');
   // An empty name keeps pdfkit from loading Helvetica, which has no ₹ and is not in the bundle.
   const info = { Title: title, CreationDate: date };
   const pdf = new PDFDocument({ size: 'A4', margin: 0, font: '', bufferPages: true, info });
-  pdf.registerFont('regular', regular).registerFont('bold', readFont('700Bold'));
+  // pdfkit takes a parsed font, though its types do not say so.
+  pdf.registerFont('regular', regular as never).registerFont('bold', openFont('700Bold') as never);
   const fullWidth = pdf.page.width - 2 * MARGIN;
   const bottom = pdf.page.height - MARGIN - FOOTER_HEIGHT;
   let top = MARGIN;
@@ -63,7 +62,7 @@ export function createSheet(title: string, date: Date): Sheet {
   /** Breaks at spaces, and between syllables in a word that is too long for any line. */
   function wrap(paragraph: Paragraph, width: number): Paragraph[] {
     const fits = (text: string): boolean => widthOf({ ...paragraph, text: text.trimEnd() }) <= width;
-    const pieces = drawable(paragraph.text, (codePoint) => glyphs.hasGlyphForCodePoint(codePoint))
+    const pieces = drawable(paragraph.text, (codePoint) => regular.hasGlyphForCodePoint(codePoint))
       .split(/(?<= )/)
       .flatMap((word) =>
         fits(word) ? word : [...new Intl.Segmenter().segment(word)].map(({ segment }) => segment),
