@@ -26,7 +26,9 @@ export function htmlToText(html: string): string {
     if (lines > 0) text += '\n'.repeat(lines);
     else if (hasSpace) text += ' ';
     text += marker + words;
-    [marker, breaks, lineBreaks, hasSpace] = ['', 0, 0, false];
+    marker = '';
+    breaks = lineBreaks = 0;
+    hasSpace = false;
   }
 
   const parser = new Parser({
@@ -52,8 +54,9 @@ export function htmlToText(html: string): string {
     ontext(data) {
       if (unshownDepth > 0) return;
       if (preDepth > 0) return write(data);
-      const spaced = data.replace(SPACES, ' ');
-      const [leads, trails] = [spaced.startsWith(' '), spaced.endsWith(' ')];
+      const spaced = data === '\n' ? ' ' : data.replace(SPACES, ' ');
+      const leads = spaced.startsWith(' ');
+      const trails = spaced.endsWith(' ');
       const words = spaced.slice(leads ? 1 : 0, trails ? -1 : undefined);
       hasSpace ||= leads;
       if (words) write(words);

@@ -20,11 +20,17 @@ export interface RowStore<Row> {
   close(): void;
 }
 
+/** The text must hold no NUL, which ends each row. */
+export interface RowFormat<Row> {
+  stringify(row: Row): string;
+  parse(text: string): Row;
+}
+
 /**
- * The rows of one product may lie anywhere in a source, so they wait here, as JSON, until it ends. All but the
+ * The rows of one product may lie anywhere in a source, so they wait here, as text, until it ends. All but the
  * newest go to a nameless temporary file, which keeps memory flat.
  */
-export function createRowStore<Row>(): RowStore<Row> {
+export function createRowStore<Row>(format: RowFormat<Row> = JSON): RowStore<Row> {
   /** Pairs of start and end offsets. */
   const spans = new Map<string, number[]>();
   let buffer = Buffer.alloc(0);
@@ -57,14 +63,14 @@ export function createRowStore<Row>(): RowStore<Row> {
 
   return {
     add(key, row) {
-      const json = `${JSON.stringify(row)},`;
-      const room = json.length * 3;
+      const text = `${format.stringify(row)}\0`;
+      const room = text.length * 3;
       if (buffered + room > buffer.length) {
         flush();
         if (room > buffer.length) buffer = Buffer.allocUnsafe(Math.max(room, BUFFER_BYTES));
       }
       const start = flushed + buffered;
-      buffered += buffer.write(json, buffered);
+      buffered += buffer.write(text, buffered);
       const known = spans.get(key);
       if (!known) spans.set(detached(key), [start, flushed + buffered]);
       else if (known.at(-1) === start && start > flushed) known[known.length - 1] = flushed + buffered;
@@ -72,13 +78,16 @@ export function createRowStore<Row>(): RowStore<Row> {
     },
     get(key) {
       const offsets = spans.get(key) ?? [];
-      let json = '';
+      let text = '';
       for (let index = 0; index < offsets.length; index += 2) {
-        json += read(offsets[index] ?? 0, offsets[index + 1] ?? 0);
-        if (json.length > MAX_GROUP_BYTES)
+        text += read(offsets[index] ?? 0, offsets[index + 1] ?? 0);
+        if (text.length > MAX_GROUP_BYTES)
           throw new InputError(`The rows of ${quoted(key)} are over the limit of 32 MB for one product.`);
       }
-      return JSON.parse(`[${json.slice(0, -1)}]`) as Row[];
+      return text
+        .split('\0')
+        .slice(0, -1)
+        .map((row) => format.parse(row));
     },
     keys: () => spans.keys(),
     close() {

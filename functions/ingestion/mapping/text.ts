@@ -11,8 +11,8 @@ const MAX_URL_LENGTH = 2000;
 const MAX_NAME_LENGTH = 255;
 
 function withoutMarkup(text: string, timesLeft = 3): string {
-  const hasTags = TAG.test(text);
-  if (timesLeft === 0 || !(hasTags || ENTITY.test(text))) return text;
+  const hasTags = text.includes('<') && TAG.test(text);
+  if (timesLeft === 0 || !(hasTags || (text.includes('&') && ENTITY.test(text)))) return text;
   // Feeds often escape their HTML twice, and some three times.
   return withoutMarkup(
     htmlToText(hasTags ? text : `<pre>${text.replaceAll('<', '&lt;')}</pre>`),

@@ -1,6 +1,6 @@
 import { mapValues } from '../../../platform/collections';
 import type { OfferDraft, ProductDraft } from '../../mapping/draft';
-import { createRowStore } from '../../mapping/row-store';
+import { createRowStore, type RowFormat } from '../../mapping/row-store';
 import { categoryPathOf, priceOf, quantityOf, statusOf, textOf } from '../../mapping/values';
 import { cellAt, columnFinder, placesFrom, type Table, type TableFormat } from '../table';
 
@@ -61,6 +61,24 @@ const OPTIONS = [
 
 /** A row's cells in the order of COLUMNS. Lists go through the row store quicker than named fields. */
 type Line = [row: number, problem: string, cells: unknown[]];
+
+const SEPARATOR = '\x1f';
+const isJoinable = (cell: unknown): boolean =>
+  typeof cell === 'string' && !cell.includes(SEPARATOR) && !cell.includes('\0');
+
+/** Joining text is three times as quick as JSON, which is left for a workbook's numbers and dates. */
+const LINE_FORMAT: RowFormat<Line> = {
+  stringify(line) {
+    const [row, problem, cells] = line;
+    if (!isJoinable(problem) || !cells.every(isJoinable)) return JSON.stringify(line);
+    return row + SEPARATOR + problem + SEPARATOR + cells.join(SEPARATOR);
+  },
+  parse(text) {
+    if (text.startsWith('[')) return JSON.parse(text) as Line;
+    const parts = text.split(SEPARATOR);
+    return [Number(parts[0]), parts[1] ?? '', parts.slice(2)];
+  },
+};
 
 /** Undefined for a row that only adds an image. */
 function toVariant(
@@ -131,7 +149,7 @@ export const shopifyCsv: TableFormat = (header) => {
   const hasTracker = column(...COLUMNS.tracker) >= 0;
 
   const read: Table['read'] = async function* (rows) {
-    const store = createRowStore<Line>();
+    const store = createRowStore(LINE_FORMAT);
     try {
       for await (const row of rows) {
         const cells = places.map((index) => cellAt(row, index) ?? '');
