@@ -1,19 +1,21 @@
 import assert from 'node:assert/strict';
 import type { Harness } from './harness/harness';
-import { measureReading, SHOPS, copyToPlainLayout, syncShop } from './measures/catalogs';
-import { measureColdStarts, measureFirstSearches, measureWarmSearches } from './measures/latency';
+import { measureReading, SHOPS, syncShop } from './measures/catalogs';
+import { measureHotItem } from './measures/hot-item';
+import { measureColdSearches, measureColdStarts, measureWarmSearches } from './measures/latency';
 import { measureLoad } from './measures/load';
 import { measurePurchases } from './measures/purchase';
 
 type Result<Measure extends (...args: never[]) => unknown> = Awaited<ReturnType<Measure>>;
 
 export interface Details {
-  reading: Record<'plain' | 'shopify', Result<typeof measureReading>>;
+  reading: Result<typeof measureReading>;
   sync: Record<'first' | 'unchanged', Result<typeof syncShop>>;
   coldStartMs: Result<typeof measureColdStarts>;
-  firstSearch: Result<typeof measureFirstSearches>;
+  coldSearchMs: Result<typeof measureColdSearches>;
   warmSearch: Result<typeof measureWarmSearches>;
   purchase: Result<typeof measurePurchases>;
+  hotItem: Result<typeof measureHotItem>;
   load: Result<typeof measureLoad>;
 }
 
@@ -22,13 +24,8 @@ export async function measureAll(harness: Harness, announce: (step: string) => v
     announce(title);
     return work();
   }
-  const reading = {
-    plain: await step('Reading a plain CSV', () => measureReading(harness, 'plain')),
-    shopify: await step('Reading a Shopify CSV', () => measureReading(harness, 'shopify')),
-  };
-  await step('Syncing 10,000 products', () =>
-    syncShop(harness, 'small').then(() => copyToPlainLayout(harness)),
-  );
+  const reading = await step('Reading a Shopify CSV', () => measureReading(harness));
+  await step('Syncing 10,000 products', () => syncShop(harness, 'small'));
   const sync = {
     first: await step('Syncing 100,000 products', () => syncShop(harness, 'large')),
     unchanged: await step('Syncing them again', () => syncShop(harness, 'large')),
@@ -38,9 +35,10 @@ export async function measureAll(harness: Harness, announce: (step: string) => v
     reading,
     sync,
     coldStartMs: await step('Cold starts', () => measureColdStarts(harness)),
-    firstSearch: await step('First searches', () => measureFirstSearches(harness)),
+    coldSearchMs: await step('Cold searches', () => measureColdSearches(harness)),
     warmSearch: await step('Warm searches', () => measureWarmSearches(harness)),
     purchase: await step('Purchases, one at a time', () => measurePurchases(harness)),
+    hotItem: await step('500 buyers for 100 units', () => measureHotItem(harness)),
     load: await step('2,000 checkouts over 1,000 merchants', () => measureLoad(harness)),
   };
 }

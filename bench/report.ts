@@ -3,37 +3,37 @@ import type { Details } from './measure';
 import type { Timing } from './measures/latency';
 
 const CEILINGS = {
-  coldStartVsFloor: 1.3,
-  warmSearchVsFloor: 1.5,
-  warmSearchVsPlain: 0.02,
-  searchGrowth10x: 4,
-  checkoutAwsRoundTrips: 6,
-  ingestVsParse: 3,
-  ingestPeakMb: 512,
+  coldStartVsFloor: 1.15,
+  coldSearchVsFloor: 1.6,
+  warmSearchVsFloor: 1.3,
+  searchGrowth10x: 2,
+  checkoutAwsRoundTrips: 7,
+  shopifyIngestVsParse: 2.2,
+  ingestPeakMb: 400,
   unchangedSyncWrites: 0,
   loadErrors: 0,
+  hotItemErrors: 0,
 };
 
-/** The last two are stricter variants of `warmSearchVsPlain` and `ingestVsParse`, and have no ceiling. */
-type Headlines = Record<keyof typeof CEILINGS | 'warmSearchVsPlainSharded' | 'shopifyIngestVsParse', number>;
+type Key = keyof typeof CEILINGS;
 
 export const rounded = (value: number): number =>
   value >= 1000 ? Math.round(value) : Number(value.toPrecision(3));
 const ratio = (a: Distribution, b: Distribution): number => a.median / b.median;
 
-export function headlinesOf({ coldStartMs, warmSearch, purchase, reading, sync, load }: Details): Headlines {
+export function headlinesOf(details: Details): Record<Key, number> {
+  const { coldStartMs, coldSearchMs, warmSearch, purchase, reading, sync, load, hotItem } = details;
   return {
     coldStartVsFloor: ratio(coldStartMs.chatshop, coldStartMs.floor),
+    coldSearchVsFloor: ratio(coldSearchMs.chatshop, coldSearchMs.floor),
     warmSearchVsFloor: ratio(warmSearch.chatshop.totalMs, warmSearch.floor.totalMs),
-    warmSearchVsPlain: ratio(warmSearch.chatshop.totalMs, warmSearch.plain.totalMs),
     searchGrowth10x: ratio(warmSearch.chatshopLarge.totalMs, warmSearch.chatshop.totalMs),
     checkoutAwsRoundTrips: purchase.awsRoundTrips.median,
-    ingestVsParse: reading.plain.ratio.median,
+    shopifyIngestVsParse: reading.ratio.median,
     ingestPeakMb: Math.max(sync.first.peakMb, sync.unchanged.peakMb),
     unchangedSyncWrites: sync.unchanged.productWrites,
     loadErrors: load.errors,
-    warmSearchVsPlainSharded: ratio(warmSearch.chatshop.totalMs, warmSearch.plainSharded.totalMs),
-    shopifyIngestVsParse: reading.shopify.ratio.median,
+    hotItemErrors: hotItem.oversold + hotItem.unsold + hotItem.failedCalls,
   };
 }
 
@@ -66,12 +66,10 @@ const listed = (figures: object): string =>
     .join(', ');
 
 export function reportText(details: Details): string {
-  const { coldStartMs, firstSearch, warmSearch, purchase, reading, sync, load } = details;
+  const { coldStartMs, coldSearchMs, warmSearch, purchase, reading, sync, load, hotItem } = details;
   const verdicts = Object.entries(headlinesOf(details)).map(([key, value]) => {
-    const ceiling = (CEILINGS as Partial<Record<string, number>>)[key];
-    return ceiling === undefined
-      ? row(key, value)
-      : row(key, value, ceiling, value <= ceiling ? 'holds' : 'MISSED');
+    const ceiling = CEILINGS[key as Key];
+    return row(key, value, ceiling, value <= ceiling ? 'holds' : 'MISSED');
   });
   return [
     row('', 'measured', 'at most'),
@@ -79,12 +77,11 @@ export function reportText(details: Details): string {
     '',
     row('Milliseconds', 'median', 'quartiles', 'p99', 'own time', 'samples'),
     ...distributionRows('Cold start', coldStartMs),
-    ...timingRows('First search', firstSearch),
+    ...distributionRows('Cold search', coldSearchMs),
     ...timingRows('Warm search', warmSearch),
     ...timingRows('Purchase', purchase.steps),
     distributionRow('Whole checkout under load', load.checkoutMs),
-    ...distributionRows('Plain CSV', reading.plain),
-    ...distributionRows('Shopify CSV', reading.shopify),
+    ...distributionRows('Shopify CSV', reading),
     '',
     `First sync: ${listed(sync.first)}`,
     `Unchanged sync: ${listed(sync.unchanged)}`,
@@ -94,5 +91,6 @@ export function reportText(details: Details): string {
     `AWS use per checkout: ${listed(purchase.cost.perCheckout)}`,
     `AWS cost per 1,000 checkouts: $${rounded(purchase.cost.dollarsPer1000)}`,
     ...(load.firstError ? [`The first load error: ${load.firstError}`] : []),
+    ...(hotItem.firstError ? [`The first hot-item error: ${hotItem.firstError}`] : []),
   ].join('\n');
 }

@@ -37,7 +37,7 @@ async function run({ json }: { json?: true }): Promise<void> {
 
 await program
   .name('bench')
-  .description('Measures the shipped bundles against minimal baseline servers')
+  .description('Measures the shipped bundles against a minimal server')
   .option('--json', 'print one JSON object')
   .action(run)
   .parseAsync();

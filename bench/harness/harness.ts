@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { MINUTE } from '../../functions/platform/clock';
 import { type FunctionName, FUNCTIONS } from '../../functions/platform/topology';
-import { bundleEntries, bundleFunction } from '../../lib/bundle';
+import { bundleEntries, bundleFunction, bundleHandler } from '../../lib/bundle';
 import { REGION } from '../../local/aws/protocol';
 import type { AwsCall } from '../../local/aws/server';
 import { type Stack, startStack } from '../../local/stack';
@@ -9,7 +9,7 @@ import { type Instance, startInstance } from './instance';
 import type { Measured } from './runtime';
 
 const MEASURED: FunctionName[] = ['mcp', 'notify', 'pages', 'order-worker', 'ingest'];
-const PROGRAMS = ['floor', 'plain', 'plain-stdio', 'peer', 'bare-parse', 'read-feed'] as const;
+const PROGRAMS = ['floor', 'bare-parse', 'read-feed'] as const;
 export type Program = FunctionName | (typeof PROGRAMS)[number];
 
 export interface Invocation extends Measured<unknown> {
@@ -43,7 +43,7 @@ export async function startHarness(folder: string): Promise<Harness> {
   await Promise.all([
     ...MEASURED.map((name) => bundleFunction(name, join(folder, name))),
     bundleEntries({ index: 'bench/harness/runtime.ts' }, join(folder, 'runtime')),
-    ...PROGRAMS.map((name) => bundleEntries({ index: `bench/programs/${name}.ts` }, join(folder, name))),
+    ...PROGRAMS.map((name) => bundleHandler(`bench/programs/${name}.ts`, join(folder, name))),
   ]);
   const instances: Instance[] = [];
   let recording: Recording | undefined;

@@ -8,8 +8,8 @@ import { pushFeed } from '../../functions/ingestion/sync/operator';
 import { writeInBatches } from '../../functions/platform/batch-write';
 import { openCatalogBucket } from '../../functions/platform/bucket';
 import { openTable } from '../../functions/platform/table';
-import { installMerchant } from '../../local/install-merchant';
 import type { Harness } from './harness';
+import { installShop } from './shop';
 
 const TEMPLATE = 'template';
 
@@ -18,12 +18,16 @@ export const keyOf = (shop: number): string => `shop${shop}`;
 export const priceOf = (shop: number): number => 10_000 + shop;
 
 /** Syncs one catalog and gives each shop a copy, since a sync each would take up minutes of the run. */
-export async function installShops({ stack, folder }: Harness, count: number): Promise<void> {
+export async function installShops(
+  { stack, folder }: Harness,
+  count: number,
+  { units, codeUses }: { units: number; codeUses: number },
+): Promise<void> {
   const { runtime } = stack;
   const [table, { client: s3, name: Bucket }] = [openTable(runtime, 'products'), openCatalogBucket(runtime)];
   const feed = join(folder, `${TEMPLATE}.csv`);
-  await writeFile(feed, 'id,name,price\ntea,Assam tea,100.00\n');
-  await pushFeed(runtime, await installMerchant(stack, { merchantKey: TEMPLATE }), feed);
+  await writeFile(feed, `id,name,price,stock\ntea,Assam tea,100.00,${units}\n`);
+  await pushFeed(runtime, await installShop(stack, TEMPLATE), feed);
   const summary = await readSummary(table, TEMPLATE);
   const tea = (await readProducts(table, runtime.clock, TEMPLATE, ['tea'])).get('tea');
   assert(summary && tea, 'The template shop was not synced.');
@@ -38,7 +42,7 @@ export async function installShops({ stack, folder }: Harness, count: number): P
       { ...summaryKey(merchantKey), summary: { ...summary, searchFileKey } },
     ];
     await Promise.all([
-      installMerchant(stack, { merchantKey }),
+      installShop(stack, merchantKey, codeUses),
       s3.send(new PutObjectCommand({ Bucket, Key: searchFileKey, Body })),
       writeInBatches(
         table,

@@ -10,8 +10,13 @@ export const rpcBody = (method: string, params: object = {}): string =>
   JSON.stringify({ jsonrpc: '2.0', id: 1, method, params });
 
 /** The parts of API Gateway's event that the measured servers read. */
-export function mcpEvent(url: string, merchantKey: string, body: string): Partial<APIGatewayProxyEventV2> {
-  const http = { method: 'POST', path: '/mcp', sourceIp: '127.0.0.1' };
+export function mcpEvent(
+  url: string,
+  merchantKey: string,
+  body: string,
+  sourceIp = '127.0.0.1',
+): Partial<APIGatewayProxyEventV2> {
+  const http = { method: 'POST', path: '/mcp', sourceIp };
   return {
     rawPath: '/mcp',
     rawQueryString: `merchantKey=${merchantKey}`,
@@ -23,7 +28,10 @@ export function mcpEvent(url: string, merchantKey: string, body: string): Partia
 
 /** Throws on any failure, so that a quick error is never timed as a quick answer. */
 export function resultOf<Result>({ body = '{}' }: Pick<HttpResponse, 'body'>): Result {
-  const { result } = JSON.parse(body) as { result?: Result & { isError?: boolean } };
-  if (!result || result.isError) throw new Error(`The request failed: ${body.slice(0, 300)}`);
+  const { result } = JSON.parse(body) as {
+    result?: Result & { isError?: boolean; structuredContent?: object };
+  };
+  if (!result) throw new Error(`The request failed: ${body.slice(0, 300)}`);
+  if (result.isError) throw new Error(`The tool refused: ${JSON.stringify(result.structuredContent)}`);
   return result;
 }

@@ -1,5 +1,6 @@
 // Stands in for Lambda's runtime: it loads the bundle in the working folder, and measures each call.
 import { subscribe } from 'node:diagnostics_channel';
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { performance } from 'node:perf_hooks';
 import { pathToFileURL } from 'node:url';
@@ -43,6 +44,12 @@ function watch(via: RoundTrip['via'], sent: string, answered: string): void {
 watch('aws', 'http.client.request.start', 'http.client.response.finish');
 watch('fetch', 'undici:request:create', 'undici:request:headers');
 
+/** On Linux a child's `maxRSS` starts at its parent's size, and the parent holds every stand-in's data. */
+function peakKb(): number {
+  if (process.platform !== 'linux') return process.resourceUsage().maxRSS;
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))?.[1]);
+}
+
 const loaded = import(pathToFileURL(resolve('index.mjs')).href) as Promise<{
   handler: Handler<unknown, unknown>;
 }>;
@@ -62,7 +69,7 @@ async function invoke({ id, event, timeoutMs }: InvokeRequest): Promise<Measured
     totalMs: active + idle,
     ownMs: active,
     trips,
-    peakMb: process.resourceUsage().maxRSS / 1024,
+    peakMb: peakKb() / 1024,
   };
 }
 

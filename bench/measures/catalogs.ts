@@ -1,18 +1,15 @@
 import assert from 'node:assert/strict';
-import { productPartitions, readProducts } from '../../functions/catalog/store';
+import { productPartitions } from '../../functions/catalog/store';
 import { pushFeed } from '../../functions/ingestion/sync/operator';
-import { writeInBatches } from '../../functions/platform/batch-write';
 import { mapValues, sum } from '../../functions/platform/collections';
-import { openTable } from '../../functions/platform/table';
 import type { AwsCall } from '../../local/aws/server';
-import { installMerchant } from '../../local/install-merchant';
-import { ensureFeedFile, type Layout, productId } from '../harness/catalog';
+import { ensureFeedFile } from '../harness/catalog';
 import type { Harness } from '../harness/harness';
+import { installShop } from '../harness/shop';
 import { interleave, type Distribution, distributionOf } from '../harness/statistics';
 
 export const SHOPS = { small: 10_000, large: 100_000 };
-export const PLAIN_PARTITION = 'plain';
-const READ_ROUNDS: Record<Layout, number> = { plain: 7, shopify: 5 };
+const READ_ROUNDS = 5;
 
 export interface SyncFigures {
   totalMs: number;
@@ -31,7 +28,7 @@ function productWrites(merchantKey: string, { action, parameters }: AwsCall): nu
 /** Installs the shop, and syncs its whole feed in a new ingest process. */
 export async function syncShop(harness: Harness, merchantKey: keyof typeof SHOPS): Promise<SyncFigures> {
   const feed = await ensureFeedFile(harness.folder, 'plain', SHOPS[merchantKey]);
-  const merchant = await installMerchant(harness.stack, { merchantKey });
+  const merchant = await installShop(harness.stack, merchantKey);
   await harness.stopInstances();
   const { invocations, awsCalls } = await harness.record(async () => {
     const { outcome, error, counts, productCount } = await pushFeed(harness.stack.runtime, merchant, feed);
@@ -47,29 +44,17 @@ export async function syncShop(harness: Harness, merchantKey: keyof typeof SHOPS
   };
 }
 
-/** Copies the small shop into the plain baseline's layout: one partition, and an attribute per field. */
-export async function copyToPlainLayout({ stack: { runtime } }: Harness): Promise<void> {
-  const table = openTable(runtime, 'products');
-  const ids = Array.from({ length: SHOPS.small }, (_, index) => productId(index));
-  const products = [...(await readProducts(table, runtime.clock, 'small', ids)).values()];
-  const puts = products.map((product) => ({
-    PutRequest: { Item: { pk: PLAIN_PARTITION, sk: product.id, ...product } },
-  }));
-  await writeInBatches(table, runtime.clock, puts);
-}
-
 export async function measureReading(
   harness: Harness,
-  layout: Layout,
 ): Promise<Record<'chatshop' | 'csvParse' | 'ratio', Distribution>> {
-  const path = await ensureFeedFile(harness.folder, layout, SHOPS.large);
+  const path = await ensureFeedFile(harness.folder, 'shopify', SHOPS.large);
   async function read(program: 'read-feed' | 'bare-parse'): Promise<number> {
     const instance = harness.start(program);
     const { result, totalMs } = await instance.invoke<number>({ path }).finally(instance.stop);
     assert.equal(result, SHOPS.large);
     return totalMs;
   }
-  const times = await interleave(READ_ROUNDS[layout], {
+  const times = await interleave(READ_ROUNDS, {
     chatshop: () => read('read-feed'),
     csvParse: () => read('bare-parse'),
   });

@@ -10,9 +10,10 @@ import { type Distribution, distributionOf } from '../harness/statistics';
 import { type Cost, costOf } from './cost';
 import { type Timing, timingOf } from './latency';
 
-const WARM_UP_PURCHASES = 10;
-const PURCHASES = 100;
-const QUERY = 'copper bottle';
+const WARM_UP_PURCHASES = 5;
+const PURCHASES = 25;
+/** Every product in that shop has a stock count. */
+const CART = { searchQuery: 'copper bottle', lines: 3, quantity: 1 };
 
 export interface PurchaseFigures {
   awsRoundTrips: Distribution;
@@ -71,7 +72,7 @@ async function countTokens(
 /** Purchases one at a time, from warm functions, each followed through to the merchant's endpoint. */
 export async function measurePurchases(harness: Harness): Promise<PurchaseFigures> {
   async function purchase(): Promise<Purchase> {
-    const made = await buy(harness.stack, 'small', QUERY);
+    const made = await buy(harness.stack, 'small', CART);
     await harness.stack.queues.idle();
     return made;
   }
