@@ -151,7 +151,7 @@ async function newPage({ admin, form }: ConsoleRequest): Promise<Page> {
             <TextArea
               label="Product IDs"
               name="productIds"
-              hint="One on each line, as the catalog shows them."
+              hint="One on each line, from the ID column of your products."
             />
           </div>
         </details>
