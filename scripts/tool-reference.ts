@@ -49,6 +49,7 @@ const META = [
   ],
   ['`changedAt`', '`getCheckout`', 'When the checkout last changed, in epoch milliseconds like `answeredAt`'],
   ['`earlierCheckoutId`', '`requestBuyerDetails`', "The conversation's checkout before this one"],
+  ['`checkoutUrl`', '`saveCart`', 'The [hosted checkout](hosted-checkout.md) of that cart'],
   ['`reason`, `items`', '`requestBuyerDetails`', 'Its arguments'],
   ['`bill`', 'The link, payment and order tools', "The order's lines and totals, as `quoteCart` gives them"],
   [

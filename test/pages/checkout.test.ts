@@ -1,3 +1,7 @@
+import { get } from 'node:http';
+import { hostnameItemKey } from '../../functions/merchants/store';
+import { openTable } from '../../functions/platform/table';
+import { insertItem } from '../../functions/platform/versioned';
 import { asFields, linkOnPage, payAtPayu, plainBrowser, reviewOnPage } from '../support/checkout-page';
 import { BUYER, later, newShopper, shopperAt, TEA } from '../support/shopper';
 import { startTestStack } from '../support/stack';
@@ -314,6 +318,40 @@ test.each([0, 5, 15, 40])(
     ]);
   },
 );
+
+test("on a shop's own host the cookie is secure, and no other shop's checkout is served", async () => {
+  const host = 'checkout.shop.example';
+  const own = await newShopper(stack, { hostname: host });
+  const claim = { ...hostnameItemKey(host), merchantKey: own.merchantKey, version: 1 };
+  await insertItem(openTable(stack.runtime, 'merchants'), claim);
+  const onHost = ({ checkoutUrl }) =>
+    new Promise((resolve) =>
+      get(stack.url + new URL(checkoutUrl).pathname, { headers: { host } }, (reply) =>
+        resolve(reply.resume()),
+      ),
+    );
+  const checkout = await start(own);
+  expect(checkout.checkoutUrl).toContain(`https://${host}/checkout/`);
+  expect((await onHost(checkout)).headers['set-cookie'][0]).toMatch(/^__Host-checkout=.*HttpOnly.*Secure$/);
+  expect((await onHost(await start())).statusCode).toBe(404);
+});
+
+test('a PayU outage loses nothing, and a suspended shop takes no payment', async () => {
+  const own = await newShopper(stack);
+  const review = await reviewOnPage((await start(own)).checkoutUrl);
+  stack.payu.fail('createLink', 'http500', { times: Infinity });
+  const failed = await review.press('Pay');
+  stack.payu.reset();
+  expect([failed.errors.page, failed.text]).toEqual([
+    expect.stringMatching(/PayU/),
+    expect.stringMatching(DETAILS),
+  ]);
+  expect((await failed.press('Pay')).paymentLink).toBeDefined();
+
+  await stack.cli(['merchant', 'suspend', own.merchantKey]);
+  stack.clock.advance(MINUTE);
+  expect((await review.press('Pay')).heading).toBe('This shop is not taking orders');
+});
 
 test('a new address that comes after the payment is refused, with how to reach the shop', async () => {
   const checkout = await start(demo, COFFEE);

@@ -108,12 +108,12 @@ async function readThenSave(shop: Shop): Promise<ToolFailure | undefined> {
   if (unread || !needsSaving || !(touched || sawPayment)) return unread;
 
   const cart = cartArguments(basket);
-  const { data, failure } = await shop.host.call('saveCart', { ...cart, checkoutId });
+  const { data, meta, failure } = await shop.host.call('saveCart', { ...cart, checkoutId });
   if (failure) return failure;
   // The checkout has closed, or was paid just now, and then its items must first leave the cart.
   const unchecked = checkoutId && data.checkoutId !== checkoutId && (await read(shop, data.checkoutId));
   if (unchecked) return unchecked;
-  shop.set({ pageUrl: data.checkoutUrl });
+  shop.set({ pageUrl: meta?.checkoutUrl });
   const isSaved = isEqual(cart, cartArguments(shop.state.basket));
   changeBasket(shop, { checkoutId: data.checkoutId, unsaved: !isSaved || undefined });
   return undefined;

@@ -2,12 +2,7 @@ import * as z from 'zod';
 import { saveCart as storeCart } from '../../checkout/start-checkout';
 import { checkoutUrl } from '../../merchants/urls';
 import { cartSchema, MAX_CART_LINES } from '../../pricing/cart';
-import {
-  checkoutIdField,
-  checkoutUrlField,
-  discountCodeField,
-  fulfillmentOptionField,
-} from '../shared-fields';
+import { checkoutIdField, discountCodeField, fulfillmentOptionField } from '../shared-fields';
 import { defineTool } from '../tool';
 
 export const saveCart = defineTool({
@@ -23,7 +18,6 @@ export const saveCart = defineTool({
   }),
   output: z.object({
     checkoutId: z.string(),
-    checkoutUrl: checkoutUrlField,
     discountCode: z.string().optional().describe('Absent if it was refused.'),
   }),
   annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
@@ -35,8 +29,9 @@ export const saveCart = defineTool({
     const { checkoutId, discountCode } = await storeCart(context, cart);
     const url = checkoutUrl(context.merchant, context.publicUrl, checkoutId);
     return {
-      data: { checkoutId, checkoutUrl: url, discountCode },
+      data: { checkoutId, discountCode },
       text: `The cart is saved in ${checkoutId}.`,
+      meta: { checkoutUrl: url },
     };
   },
 });
