@@ -163,6 +163,7 @@ describe('an upload', () => {
 
   test.each([
     ['name,price\nCafé,10\n', 'latin1', 'is not UTF-8 text.', { encoding: 'windows-1252' }],
+    ['name,price,list price,profit\nTea,40,65,25\n', 'utf8', '40 Column price Choose…', { column2: 'price' }],
     ['name;price\nTea;1.299\n', 'utf8', 'is ambiguous.', { decimalSeparator: ',' }],
     ['name,price,availability\nTea,10,bharpur\n', 'utf8', 'What “bharpur” means', { 'word bharpur': 'yes' }],
     ['name,price,tax class\nTea,10,special\n', 'utf8', 'Tax rate of “special”', { 'rate special': '5%' }],

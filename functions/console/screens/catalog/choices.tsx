@@ -7,7 +7,7 @@ import { Card } from '../../parts/blocks';
 import { Field, Form, Select } from '../../parts/form';
 import { field } from '../../route';
 import { UPLOAD_PATH } from './parts';
-import { asksFor, quotedBetween } from './plain-words';
+import { asksFor, causeOf, quotedBetween } from './plain-words';
 
 type Options = [value: string, text: string][];
 
@@ -77,11 +77,11 @@ function settingQuestions({ settings, sample }: Preview, messages: string[]): Qu
   ];
 }
 
-function ColumnRow({ column, at }: { column: SampledColumn; at: number }): VNode {
+function ColumnRow({ column, at, isAsked }: { column: SampledColumn; at: number; isAsked: boolean }): VNode {
   const { name, samples, chosen, readAs } = column;
   const found = readAs ? (columnUseLabel(readAs) ?? 'Other details') : 'Not used';
   const options: Options = [
-    ['', chosen ? 'Work it out for me' : `${found} (automatic)`],
+    ['', chosen ? 'Work it out for me' : isAsked ? 'Choose…' : `${found} (automatic)`],
     ...Object.entries(COLUMN_USES),
   ];
   if (chosen && !columnUseLabel(chosen)) options.push([chosen, 'As set up for you']);
@@ -113,13 +113,13 @@ export function ChoicesForm({ preview }: { preview: Preview }): VNode {
   const messages = messagesOf(preview);
   const aboutColumns = messages.filter((message) => asksFor([message], 'mapping'));
   const hasNoHeader = /(?:was|were) found|header lacks/.test(preview.error ?? '');
-  const isInDoubt = ({ name, chosen, mayMatter }: SampledColumn): boolean =>
-    hasNoHeader ||
-    (Boolean(mayMatter) && !chosen) ||
-    aboutColumns.some((text) => text.includes(quoted(name)));
+  const isNamed = ({ name }: SampledColumn): boolean =>
+    aboutColumns.some((text) => causeOf(text).includes(quoted(name)));
+  const isInDoubt = (column: SampledColumn): boolean =>
+    hasNoHeader || isNamed(column) || (Boolean(column.mayMatter) && !column.chosen);
   const columns = (preview.sample?.columns ?? []).map((column, at): Question => [
     isInDoubt(column),
-    <ColumnRow column={column} at={at} />,
+    <ColumnRow column={column} at={at} isAsked={isNamed(column)} />,
   ]);
   const settings = settingQuestions(preview, messages);
   const [asked, folded] = [true, false].map((wanted) => {
