@@ -133,7 +133,7 @@ export function decode(file: Buffer): Contents {
     })),
     tables: mapValues(header.tables, (span) => {
       let rows: unknown;
-      return () => (rows ??= JSON.parse(bytesAt(span).toString()));
+      return () => (rows ??= JSON.parse(bytesAt(span).toString()) as unknown);
     }) as Contents['tables'],
   };
 }
