@@ -33,16 +33,17 @@ export default defineConfig(
   {
     files: ['widget/**'],
     // It runs at build time, and only its result is bundled.
-    ignores: ['widget/shop/states.ts'],
+    ignores: ['widget/build.ts'],
     rules: {
       '@typescript-eslint/no-restricted-imports': [
         'error',
         {
           patterns: [
             {
-              regex: '^(\\.\\./)+(functions|bin|lib|local)/',
+              regex: '^(\\.\\./)+(functions|bin|lib|local)/(?!buyers/form-(fields|rules)$)',
               allowTypeImports: true,
-              message: 'The widget runs in a browser, so it takes only types from the server.',
+              message:
+                'The widget runs in a browser, so it takes only types and the shared form rules from the server.',
             },
           ],
         },
