@@ -84,10 +84,14 @@ function withAnnounced(order: Order, index: number, shipment: Shipment, now: num
 }
 
 /** Undefined if the order already says all of this. New tracking raises `order.shipped`, and arrival does not. */
-export function withShipment(order: Order, request: ShipmentRequest, now: number): Order | undefined {
+export function withShipment(
+  order: Order,
+  request: ShipmentRequest,
+  now: number,
+  index = findShipment(order, request),
+): Order | undefined {
   const { carrier, trackingNumber, trackingUrl, reference } = request;
   const { shipments = [] } = order;
-  const index = findShipment(order, request);
   const known = shipments[index];
   const deliveredAt = known?.deliveredAt ?? (request.delivered ? now : undefined);
   const tracking = { carrier, trackingNumber, trackingUrl, deliveredAt };
@@ -97,10 +101,11 @@ export function withShipment(order: Order, request: ShipmentRequest, now: number
   }
   if (!hasLines(known, request))
     throw new InputError(`This parcel is already recorded as shipment ${index + 1}, with other items.`);
-  if (
-    trackingKey(known) !== trackingKey(request) ||
-    (trackingUrl && request.corrects && trackingUrl !== known.trackingUrl)
-  )
+  // News of its arrival need not repeat the number.
+  const number = trackingNumber ?? (request.delivered ? known.trackingNumber : undefined);
+  const isNamed = request.corrects ?? (reference && reference === known.reference);
+  const hasNewLink = isNamed && trackingUrl && trackingUrl !== known.trackingUrl;
+  if (hasNewLink || trackingKey(known) !== trackingKey({ carrier, trackingNumber: number }))
     return withAnnounced(order, index, { ...known, ...tracking }, now);
   if (deliveredAt === known.deliveredAt) return undefined;
   return { ...order, shipments: shipments.with(index, { ...known, deliveredAt }) };

@@ -3,7 +3,7 @@ import { sum } from '../platform/collections';
 import { InputError } from '../platform/errors';
 import type { CreatedOrder, Fulfillment, StoreProgress } from '../stores/orders/order-store';
 import { type Order, refundedOfTotal, type Shipment } from './order';
-import { shipmentRequestSchema, withShipment } from './ship';
+import { findShipment, shipmentRequestSchema, withShipment } from './ship';
 import { needsShipping, unshippedLines } from './shipments';
 import { move } from './transitions';
 
@@ -37,35 +37,39 @@ export function withStoreOrder(
   return isSame ? accepted : move(accepted, 'store_changed_total', now);
 }
 
-const hasSameLines = ({ lines }: Shipment, other: Fulfillment): boolean =>
-  lines.length === other.lines?.length &&
-  other.lines.every(({ line, quantity }) =>
-    lines.some((each) => each.index === line - 1 && each.quantity === quantity),
-  );
+/** The store may also ship units that were refunded here. */
+function linesLeftIn(order: Order, { lines }: Fulfillment): Shipment['lines'] | undefined {
+  const left = unshippedLines(order);
+  return lines?.flatMap(({ line, quantity }) => {
+    const unshipped = left.find(({ index }) => index === line - 1);
+    return unshipped ? { index: line - 1, quantity: Math.min(quantity, unshipped.quantity) } : [];
+  });
+}
 
-/** A fulfilment that was cancelled and made again is the same parcel with new tracking. */
+/** A fulfilment takes the place of a cancelled one that held any of its lines, as that parcel's new tracking. */
 function withReplacement(order: Order, fulfillment: Fulfillment, all: Fulfillment[]): Order {
   const { shipments = [] } = order;
   if (shipments.some(({ reference }) => reference === fulfillment.id)) return order;
-  const replaced = shipments.find(
-    (shipment) =>
-      all.some(({ id, isCancelled }) => isCancelled && id === shipment.reference) &&
-      hasSameLines(shipment, fulfillment),
+  const cancelled = shipments.filter(({ reference }) =>
+    all.some(({ id, isCancelled }) => isCancelled && id === reference),
+  );
+  const standing = shipments.filter((shipment) => !cancelled.includes(shipment));
+  const lines = linesLeftIn({ ...order, shipments: standing }, fulfillment) ?? [];
+  const replaced = cancelled.find((shipment) =>
+    shipment.lines.some(({ index }) => lines.some((line) => line.index === index)),
   );
   if (!replaced) return order;
-  const renamed = { ...replaced, reference: fulfillment.id };
+  const renamed = { ...replaced, reference: fulfillment.id, lines };
   return { ...order, shipments: shipments.with(shipments.indexOf(replaced), renamed) };
 }
 
-function withFulfillment(order: Order, fulfillment: Fulfillment, now: number): Order {
+function withFulfillment(order: Order, fulfillment: Fulfillment, all: Fulfillment[], now: number): Order {
   const { shape } = shipmentRequestSchema;
   const known = order.shipments?.find(({ reference }) => reference === fulfillment.id);
-  const left = unshippedLines(order);
-  // The store may also ship units that were refunded here.
-  const lines = fulfillment.lines?.flatMap(({ line, quantity }) => {
-    const unshipped = left.find(({ index }) => index === line - 1);
-    return unshipped ? { line, quantity: Math.min(quantity, unshipped.quantity) } : [];
-  });
+  const lines = linesLeftIn(order, fulfillment)?.map(({ index, quantity }) => ({
+    line: index + 1,
+    quantity,
+  }));
   if (!known && lines?.length === 0) return order;
   const request = {
     reference: fulfillment.id,
@@ -76,8 +80,11 @@ function withFulfillment(order: Order, fulfillment: Fulfillment, now: number): O
     lines: known ? undefined : lines,
     delivered: fulfillment.isDelivered,
   };
+  const index = findShipment(order, request);
+  // Two fulfilments can go in one box, under one tracking number.
+  const isAnother = !known && all.some(({ id }) => id === order.shipments?.[index]?.reference);
   try {
-    return withShipment(order, request, now) ?? order;
+    return withShipment(order, request, now, isAnother ? -1 : index) ?? order;
   } catch (error) {
     // It was recorded here by hand, or refunded.
     if (error instanceof InputError) return order;
@@ -103,7 +110,12 @@ export function withStoreProgress(seen: Order, progress: StoreProgress, now: num
   const { isCancelled, fulfillments } = progress;
   let order = seen;
   for (const fulfillment of fulfillments.filter((each) => !each.isCancelled))
-    order = withFulfillment(withReplacement(order, fulfillment, fulfillments), fulfillment, now);
+    order = withFulfillment(
+      withReplacement(order, fulfillment, fulfillments),
+      fulfillment,
+      fulfillments,
+      now,
+    );
 
   const { storeOrder, bill } = order;
   if (!storeOrder) return order;

@@ -83,6 +83,19 @@ test('a warehouse pages through what to pack, reads an address and ships', async
   expect((await shop.get('/orders?list=toPack')).orders).toHaveLength(1);
 });
 
+test('a shipment named by its reference takes a new link, and keeps its tracking when it arrives', async () => {
+  const shop = await newShop();
+  const path = `/orders/${(await shop.paidOrder()).invoiceNumber}/shipments`;
+  const parcel = { reference: 'box-1', carrier: 'Porter' };
+  const tracking = { trackingNumber: '123', trackingUrl: 'https://porter.example/123' };
+  await shop.post(path, { ...parcel, trackingNumber: '123' });
+  await shop.post(path, { ...parcel, ...tracking });
+  expect(await shop.post(path, { ...parcel, delivered: true })).toMatchObject({
+    fulfillmentStatus: 'delivered',
+    shipments: [tracking],
+  });
+});
+
 test('one Idempotency-Key makes one refund, however it is repeated, and a new one makes another', async () => {
   const shop = await newShop();
   const { invoiceNumber } = await shop.paidOrder({ items: ITEMS });

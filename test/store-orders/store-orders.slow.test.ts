@@ -336,6 +336,22 @@ describe('Shopify', () => {
       { trackingNumber: 'JAM', lines: [{ line: 1, quantity: 1 }], deliveredAt: expect.any(String) },
     ]);
   });
+
+  test('a cancelled parcel can be split, and two fulfilments can share a tracking number', async () => {
+    const shop = await open(shopify);
+    const order = await shop.paidOrder();
+    const [copy] = shop.store.orders;
+    shopify.ship(copy, 'Delhivery', 'WHOLE');
+    await shop.announce();
+    copy.fulfillments[0].status = 'CANCELLED';
+    for (const line of [1, 0, 0]) shopify.ship(copy, 'Blue Dart', 'BOX', [[line, 1]]);
+    await shop.announce();
+    await shop.announce();
+    expect(await shop.parcels(order)).toMatchObject(
+      [2, 1, 1].map((line) => ({ trackingNumber: 'BOX', lines: [{ line, quantity: 1 }] })),
+    );
+    expect((await shop.show(order)).fulfillmentStatus).toBe('shipped');
+  });
 });
 
 describe('WooCommerce', () => {

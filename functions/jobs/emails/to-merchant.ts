@@ -42,6 +42,7 @@ export function attentionEmail(order: Order, reason: AttentionReason, payuId?: s
     `Order: ${order.invoiceNumber}`,
     payuId && `PayU payment: ${payuId}${amount === undefined ? '' : `, for ${money(order, amount)}`}`,
     order.state === 'refunded' && 'The order has been refunded in full, so do not ship it.',
+    order.shipments && !needsShipping(order) && 'The order has been shipped, so do not send it again.',
   ];
   return {
     subject: `Order ${order.invoiceNumber} needs attention: ${title}`,
