@@ -49,6 +49,7 @@ export function settingsOf(
     SECRET_PREFIX: secretPrefix(stage),
     MAIL_FROM: stage.email?.from ?? '',
     MAIL_CONFIGURATION_SET: stageName(stage),
+    MAIL_TEST_RECIPIENTS: 'merchant',
     WIDGET_FILE: `/var/task/${WIDGET_FILE}`,
     CATALOG_LOOKUP_FUNCTION: stageName(stage, 'catalog-lookup'),
     BUYER_KEY_ID: buyerKey.keyArn,

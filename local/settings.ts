@@ -44,6 +44,7 @@ export function stageSettings({
     ALLOWED_PRIVATE_HOSTS: LOOPBACK_HOSTS.join(','),
     // Through a tunnel, strangers could name this computer's own servers.
     PRIVATE_PROFILE_HOSTS: publicUrl === url ? LOOPBACK_HOSTS.join(',') : '',
+    MAIL_TEST_RECIPIENTS: 'anyone',
     PAYU_ENDPOINTS: JSON.stringify(endpoints),
     CATALOG_LOOKUP_FUNCTION: `chatshop-${STAGE}-catalog-lookup`,
     QUOTAS: JSON.stringify(QUOTAS),

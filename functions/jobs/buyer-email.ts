@@ -6,7 +6,7 @@ import { sendsBuyerEmails } from '../merchants/config/notifications';
 import { payUrl } from '../merchants/urls';
 import type { Order } from '../orders/order';
 import { emailDestination } from './emails/destination';
-import { markedIfTest } from './emails/parts';
+import { isTest, markedIfTest } from './emails/parts';
 import { receiptEmail, refundedEmail, shippedEmail } from './emails/to-buyer';
 import { listUnderMailbox } from './send-order-links';
 
@@ -41,6 +41,6 @@ export const buyerEmail = emailDestination({
     const url = payUrl(merchant, deps.publicUrl, order.invoiceNumber);
     const { documents, ...heading } = isReceipt ? receiptEmail(order, url, buyer) : notice(order, url, event);
     const content = { ...heading, attachments: await pdfsOf(deps, order, documents) };
-    return [{ ...markedIfTest(order, content), to: buyer.email, audience: 'buyer' }];
+    return [{ ...markedIfTest(order, content), to: buyer.email, audience: 'buyer', isTest: isTest(order) }];
   },
 });

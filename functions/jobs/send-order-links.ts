@@ -6,6 +6,7 @@ import { longestRetentionMs } from '../orders/retention';
 import { readOrder } from '../orders/store';
 import { DAY, epochSeconds, MINUTE } from '../platform/clock';
 import type { DeliveryDeps } from './destination';
+import { isTest } from './emails/parts';
 import { orderLinksEmail } from './emails/to-buyer';
 
 const MAX_A_DAY = 3;
@@ -54,6 +55,11 @@ export async function sendOrderLinks(deps: DeliveryDeps, merchant: Merchant, mai
   if (!item || !changed) return;
   const orders = found.map(({ order }) => order);
   const content = orderLinksEmail(merchant, deps.publicUrl, orders);
-  const outcome = await mailer.send(merchant, { ...content, to: found[0].to, audience: 'buyer' });
+  const outcome = await mailer.send(merchant, {
+    ...content,
+    to: found[0].to,
+    audience: 'buyer',
+    isTest: orders.every(isTest),
+  });
   deps.log.info('Order links asked for', { status: outcome });
 }

@@ -11,14 +11,26 @@ export interface Email extends EmailContent {
   to: string;
   /** Mail to the merchant's own people goes on during a pause, so that they can sign in and hear of orders. */
   audience: 'buyer' | 'merchant';
+  /** It is about sandbox orders, which anyone can pay for nothing and in any name. */
+  isTest?: boolean;
 }
 
-/** `suppressed`: the address has bounced or complained. `paused`: too many of this merchant's have. */
-export type SendOutcome = 'sent' | 'suppressed' | 'paused';
+/**
+ * `suppressed`: the address has bounced or complained. `paused`: too many of this merchant's have.
+ * `withheld`: it is a test, and the address is not the merchant's own.
+ */
+export type SendOutcome = 'sent' | 'suppressed' | 'paused' | 'withheld';
 
 export interface Mailer {
   /** Throws if SES refuses the email or cannot be reached. */
   send(merchant: Merchant, email: Email): Promise<SendOutcome>;
+}
+
+export function ownAddresses({ notifications, console, support }: Merchant): string[] {
+  const users = console?.users.map(({ email }) => email) ?? [];
+  return [...(notifications?.merchantEmails ?? []), ...users, support.email].flatMap(
+    (address) => address?.toLowerCase() ?? [],
+  );
 }
 
 /** Undefined in a stage that has no sender. */
@@ -30,6 +42,8 @@ export function createMailer(runtime: Runtime): Mailer | undefined {
   return {
     async send(merchant, email) {
       const { merchantKey } = merchant;
+      const isForOwnOnly = email.isTest && setting(runtime, 'MAIL_TEST_RECIPIENTS') !== 'anyone';
+      if (isForOwnOnly && !ownAddresses(merchant).includes(email.to.toLowerCase())) return 'withheld';
       const mailbox = await mailboxOf(deps, merchantKey, email.to);
       if (await isSuppressed(deps, merchantKey, mailbox)) return 'suppressed';
       if (email.audience === 'buyer' && (await readMailPause(deps.adminTable, merchantKey))) return 'paused';

@@ -34,6 +34,9 @@ export function failedDeliveries(order: Order): FailedDelivery[] {
   const unresolved = unresolvedEvents(order);
   return order.events.flatMap((event) =>
     Object.entries(event.deliveries).flatMap(([destination, { state, since, lastResult }]) => {
+      // A test order's emails to a stranger are withheld on purpose.
+      if (state === 'failed' && destination === 'buyer_email' && order.payu.environment !== 'production')
+        return [];
       const hasFailed = state === 'failed' ? unresolved.includes(event) : state === 'pending' && lastResult;
       return hasFailed ? { destination, since, lastResult } : [];
     }),

@@ -21,6 +21,8 @@ export type Setting =
   /** The address that emails come from. Empty in a stage that sends none. */
   | 'MAIL_FROM'
   | 'MAIL_CONFIGURATION_SET'
+  /** Whom a sandbox order may email: `merchant` for its own addresses, or `anyone` where no email leaves the machine. */
+  | 'MAIL_TEST_RECIPIENTS'
   | 'WIDGET_FILE'
   | 'CATALOG_LOOKUP_FUNCTION'
   | 'BUYER_KEY_ID'
@@ -187,7 +189,7 @@ const ORDER_CHECKS: Setting[] = [
   'QUOTAS',
 ];
 const BUYER_DETAILS: Setting[] = ['BUYERS_TABLE', 'BUYER_KEY_ID'];
-const MAIL: Setting[] = ['MAIL_CONFIGURATION_SET', 'ADMIN_TABLE', 'BUYER_KEY_ID'];
+const MAIL: Setting[] = ['MAIL_CONFIGURATION_SET', 'MAIL_TEST_RECIPIENTS', 'ADMIN_TABLE', 'BUYER_KEY_ID'];
 const CATALOG: Setting[] = ['PRODUCTS_TABLE', 'CATALOG_BUCKET'];
 
 export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {

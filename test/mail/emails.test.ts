@@ -180,6 +180,31 @@ describe('order emails', () => {
       await bare.stop();
     }
   });
+
+  test("once deployed, a sandbox order costs nothing and so mails only the shop's own addresses", async () => {
+    const deployed = await startTestStack({ demo: false, settings: { MAIL_TEST_RECIPIENTS: 'merchant' } });
+    try {
+      const shop = await newShop(MAILING, {}, deployed);
+      const order = await shop.buyAs({});
+      await shop.askForLinks(BUYER.email);
+      await shop.buyAs({ email: 'Owner@shop.example' });
+      expect([shop.inbox().length, shop.inbox('Owner@shop.example').length]).toEqual([0, 1]);
+      expect((await shop.deliveries(order)).buyer_email.lastResult).toContain("shop's own addresses");
+      expect((await deployed.cli(['health', '--merchant', shop.merchantKey])).stdout).not.toContain(
+        'Not sent',
+      );
+
+      const live = await newShop(
+        { ...BUYERS_ONLY, payu: { environment: 'production', merchantId: '7' } },
+        {},
+        deployed,
+      );
+      await live.buyAs({});
+      expect(live.inbox()).toHaveLength(1);
+    } finally {
+      await deployed.stop();
+    }
+  });
 });
 
 describe('bounces and complaints', () => {

@@ -23,6 +23,11 @@ const RESULTS: Record<SendOutcome | 'no_address', DeliveryResult> = {
     giveUp: true,
     summary: 'Not sent, as an earlier email to the address bounced or was marked as spam.',
   },
+  withheld: {
+    ok: false,
+    giveUp: true,
+    summary: "Not sent, as a test order's emails go only to the shop's own addresses.",
+  },
   no_address: { ok: false, giveUp: true, summary: "Not sent, as the buyer's details have been deleted." },
 };
 
