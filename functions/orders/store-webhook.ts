@@ -1,12 +1,12 @@
 import { orderStoreOf } from '../merchants/config/order-store';
 import type { SecretReader } from '../merchants/secrets';
 import type { Merchants } from '../merchants/store';
+import { isSignedByShopify, isSignedByWooCommerce, isWooCommercePing } from '../merchants/store-signatures';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../platform/http';
 import { isRecord, parseJson } from '../platform/json';
 import type { Log } from '../platform/log';
 import type { Queue } from '../platform/queue';
 import { invoiceNumberIn } from '../stores/orders/woocommerce';
-import { isSignedByShopify, isSignedByWooCommerce, isWooCommercePing } from '../stores/signatures';
 import type { OrderJob } from './deps';
 import { INVOICE_NUMBER_PATTERN } from './order';
 

@@ -1,9 +1,13 @@
 import type { ApiConfig } from '../../merchants/config/api-source';
+import {
+  isSignedByShopify,
+  isSignedByWooCommerce,
+  isWooCommercePing,
+} from '../../merchants/store-signatures';
 import { chunks } from '../../platform/collections';
 import { InputError } from '../../platform/errors';
 import { parseExactJson } from '../../platform/exact-json';
 import { isRecord, type PlainRecord } from '../../platform/json';
-import { isSignedByShopify, isSignedByWooCommerce, isWooCommercePing } from '../../stores/signatures';
 import type { RefreshJob } from '../sync/jobs';
 import type { Delivery, Receiver } from './receiver';
 import { hasStandardSignature, standardKey } from './signatures';

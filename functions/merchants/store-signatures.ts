@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import type { CatalogSecrets } from '../merchants/secrets';
+import type { CatalogSecrets } from './secrets';
 import { isSameSecret } from '../platform/hash';
 import type { HttpRequest } from '../platform/http';
 
