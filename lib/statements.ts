@@ -63,6 +63,19 @@ function toStatement(grant: Grant, arns: Arns): Statement {
   return allow('sts', arns.catalogRoles, { StringLike: { 'sts:ExternalId': 'chatshop-*' } });
 }
 
+/** Joins the statements that differ only in `field`. */
+function joinBy(statements: Statement[], field: 'Action' | 'Resource'): Statement[] {
+  const joined = new Map<string, Statement>();
+  for (const statement of statements) {
+    const rest = JSON.stringify({ ...statement, [field]: undefined });
+    const values = new Set([...(joined.get(rest)?.[field] ?? []), ...statement[field]]);
+    joined.set(rest, { ...statement, [field]: [...values] });
+  }
+  return [...joined.values()];
+}
+
+/** As few as will do, since IAM allows a managed policy only 6,144 characters. */
 export function toStatements(grants: Grant[], arns: Arns): Statement[] {
-  return grants.map((grant) => toStatement(grant, arns)).filter(({ Resource }) => Resource.length > 0);
+  const all = grants.map((grant) => toStatement(grant, arns)).filter(({ Resource }) => Resource.length > 0);
+  return joinBy(joinBy(all, 'Action'), 'Resource');
 }

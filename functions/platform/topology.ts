@@ -180,7 +180,7 @@ export type FunctionName =
   | 'catalog-lookup'
   | 'catalog-stream';
 
-const COMMON: Setting[] = ['STAGE', 'SHOP_DOMAIN', 'MAIL_FROM', 'MERCHANTS_TABLE'];
+const COMMON: Setting[] = ['STAGE', 'PUBLIC_URL', 'SHOP_DOMAIN', 'MAIL_FROM', 'MERCHANTS_TABLE'];
 const ORDER_CHECKS: Setting[] = [
   'ORDERS_TABLE',
   'ORDER_QUEUE_URL',
@@ -202,7 +202,6 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
       ...BUYER_DETAILS,
       ...CATALOG,
       'ADMIN_TABLE',
-      'PUBLIC_URL',
       'ALLOWED_ORIGINS',
       'ALLOWED_PRIVATE_HOSTS',
       'WIDGET_FILE',
@@ -223,7 +222,7 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
   pages: {
     memoryMb: 512,
     timeoutSeconds: 15,
-    settings: [...COMMON, 'ORDERS_TABLE', 'ORDER_QUEUE_URL', 'PUBLIC_URL'],
+    settings: [...COMMON, 'ORDERS_TABLE', 'ORDER_QUEUE_URL'],
     routes: [
       { method: 'GET', path: '/pay/{rest+}' },
       { method: 'GET', path: '/payu/return/{rest+}' },
@@ -241,7 +240,6 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
       ...BUYER_DETAILS,
       'PRODUCTS_TABLE',
       'ADMIN_TABLE',
-      'PUBLIC_URL',
       'CATALOG_LOOKUP_FUNCTION',
     ],
     routes: [
@@ -260,7 +258,6 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
       ...BUYER_DETAILS,
       ...CATALOG,
       'ADMIN_TABLE',
-      'PUBLIC_URL',
       'ALLOWED_ORIGINS',
       'PRIVATE_PROFILE_HOSTS',
     ],
@@ -270,7 +267,7 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
     ],
   },
   console: {
-    memoryMb: 1024,
+    memoryMb: 1769,
     timeoutSeconds: 29,
     settings: [
       ...COMMON,
@@ -280,7 +277,6 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
       'BUYERS_TABLE',
       'INVOICES_TABLE',
       'CATALOG_QUEUE_URL',
-      'PUBLIC_URL',
     ],
     routes: [
       { method: 'ANY', path: '/console' },
@@ -297,7 +293,6 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
       'ADMIN_TABLE',
       'INVOICES_TABLE',
       'PRODUCTS_TABLE',
-      'PUBLIC_URL',
     ],
     routes: [{ method: 'ANY', path: '/merchant/v1/{rest+}' }],
   },
@@ -322,7 +317,6 @@ export const FUNCTIONS: Record<FunctionName, FunctionSpec> = {
       ...ORDER_CHECKS,
       ...BUYER_DETAILS,
       ...MAIL,
-      'PUBLIC_URL',
       'INVOICES_TABLE',
       'PRODUCTS_TABLE',
       'CATALOG_QUEUE_URL',

@@ -35,13 +35,14 @@ describe('what is in the bundles', () => {
       .flatMap((path) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []);
   const holdersOf = (pattern) => NAMES.filter((name) => packagesIn(name).some((each) => pattern.test(each)));
 
-  test('only mcp holds the MCP SDK', () => {
-    expect(holdersOf(/^@modelcontextprotocol\//)).toEqual(['mcp']);
+  test('only mcp and ucp hold the MCP SDK', () => {
+    expect(holdersOf(/^@modelcontextprotocol\//)).toEqual(['mcp', 'ucp']);
   });
 
-  test('only catalog functions hold a database driver or a file parser', () => {
+  test("only catalog functions hold a database driver or a file parser, but for the console's shipments CSV", () => {
+    expect(holdersOf(/^csv-parse$/).sort()).toEqual([...CATALOG_FUNCTIONS, 'console'].sort());
     const holders = holdersOf(
-      /^(pg|mysql2|mssql|tedious|mongodb|ssh2|basic-ftp|csv-parse|read-excel-file|sax|stream-json|cheerio|htmlparser2)$/,
+      /^(pg|mysql2|mssql|tedious|mongodb|ssh2|basic-ftp|read-excel-file|sax|stream-json|cheerio|htmlparser2)$/,
     );
     expect(holders).toContain('ingest');
     expect(CATALOG_FUNCTIONS).toEqual(expect.arrayContaining(holders));
@@ -191,10 +192,12 @@ describe('the bundles, each in its own process with its own environment', () => 
       QUOTAS,
       ALLOWED_ORIGINS,
       ALLOWED_PRIVATE_HOSTS,
+      MAIL_FROM,
+      PRIVATE_PROFILE_HOSTS,
       ...resources
     } = stack.runtime.env;
     expect(Object.keys(deployed.settings).sort()).toEqual(Object.keys(stack.runtime.env).sort());
-    expect(deployed.settings).toMatchObject({ ...resources, STAGE: 'prod' });
+    expect(deployed.settings).toMatchObject({ ...resources, STAGE: 'prod', PRIVATE_PROFILE_HOSTS: '' });
   });
 });
 
@@ -260,12 +263,18 @@ describe('the policies', () => {
 
   test('hold the grants that every other test checks its calls against', () => {
     const catalogRoles = ['arn:aws:iam::*:role/chatshop-catalog-*'];
-    const arns = { ...localArns(stack.runtime.env), catalogRoles };
-    const inShort = ({ Effect, Action, Resource, Condition }) =>
-      JSON.stringify([Effect, [Action].flat().sort(), [Resource].flat(), Condition]);
+    const arns = { ...localArns(stack.runtime.env), catalogRoles, email: { from: '', resources: [] } };
+    const permissions = (statements) =>
+      statements.flatMap(({ Effect, Action, Resource, Condition }) =>
+        [Action]
+          .flat()
+          .flatMap((action) =>
+            [Resource].flat().map((arn) => JSON.stringify([Effect, action, arn, Condition])),
+          ),
+      );
     for (const [name, grants] of Object.entries({ ...GRANTS, operator: OPERATOR_GRANTS })) {
-      expect(policies.get(name).map(inShort)).toEqual(
-        expect.arrayContaining(toStatements(grants, arns).map(inShort)),
+      expect(permissions(policies.get(name))).toEqual(
+        expect.arrayContaining(permissions(toStatements(grants, arns))),
       );
     }
   });
@@ -278,31 +287,34 @@ describe('the policies', () => {
   const secret = (path) => () => arn('secretsmanager', `secret:chatshop/${path}/shop-Ab12Cd`);
   const table = (name) => (arns) => arns.table(name);
   const key = (arns) => arns.buyerKey;
+  const BUYER_READERS = ['mcp', 'checkout', 'ucp', 'console', 'api', 'order-worker'];
+  const CONFIG_KEY = { 'dynamodb:LeadingKeys': ['shop#config'] };
   const ORDER_KEY = { 'dynamodb:LeadingKeys': ['shop#order#1'] };
 
   test.each([
-    ['kms:GenerateDataKey', 'the key', ['mcp'], key, BUYER_CONTEXT],
-    ['kms:Decrypt', 'the key', ['mcp', 'order-worker'], key, BUYER_CONTEXT],
+    ['kms:GenerateDataKey', 'the key', BUYER_READERS, key, BUYER_CONTEXT],
+    ['kms:Decrypt', 'the key', BUYER_READERS, key, BUYER_CONTEXT],
     ['kms:Decrypt', 'the key with no context', [], key, {}],
-    ['dynamodb:GetItem', 'buyers', ['mcp', 'order-worker'], table('buyers'), {}],
+    ['dynamodb:GetItem', 'buyers', BUYER_READERS, table('buyers'), {}],
     ['dynamodb:Query', 'buyers', [], table('buyers'), {}],
     ['dynamodb:Scan', 'buyers', [], table('buyers'), {}],
-    ['dynamodb:GetItem', 'an order', ['mcp', 'notify', 'pages', 'order-worker'], table('orders'), ORDER_KEY],
+    ['dynamodb:GetItem', 'an order', [...BUYER_READERS, 'notify', 'pages'], table('orders'), ORDER_KEY],
     ['dynamodb:UpdateItem', 'an order', [], table('orders'), ORDER_KEY],
     ['dynamodb:DeleteItem', 'an order', [], table('orders'), ORDER_KEY],
     ['dynamodb:Scan', 'orders', [], table('orders'), {}],
     ...['PutItem', 'UpdateItem', 'DeleteItem', 'BatchWriteItem'].map((action) => [
       `dynamodb:${action}`,
       'merchants',
-      [],
+      action === 'PutItem' ? ['console'] : [],
       table('merchants'),
-      {},
+      CONFIG_KEY,
     ]),
+    ['secretsmanager:GetSecretValue', 'a salt', [...BUYER_READERS, 'notify'], secret('local/payments'), {}],
     [
       'secretsmanager:GetSecretValue',
-      'a salt',
-      ['mcp', 'notify', 'order-worker'],
-      secret('local/payments'),
+      "a store's order key",
+      ['order-worker', 'store-webhook'],
+      secret('local/store'),
       {},
     ],
     ['secretsmanager:GetSecretValue', "another stage's salt", [], secret('local2/payments'), {}],
@@ -316,7 +328,9 @@ describe('the policies', () => {
 
   test("fit IAM's size limits with room for longer names, and name every action", () => {
     for (const [name, statements] of policies) {
-      expect(JSON.stringify(statements).length * 1.3).toBeLessThan(name === 'operator' ? 6144 : 5240);
+      // A role has 10,240 characters, of which a stage's catalog roles or streams may take 5,000.
+      const limit = name === 'operator' ? 6144 : CATALOG_FUNCTIONS.includes(name) ? 5240 : 10_240;
+      expect(JSON.stringify(statements).length * 1.3).toBeLessThan(limit);
       expect(statements.flatMap(({ Action }) => Action).join()).not.toContain('*');
     }
   });
