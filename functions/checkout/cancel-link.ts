@@ -4,13 +4,15 @@ import { closeOrder } from '../orders/close';
 import { isOpen, type Order } from '../orders/order';
 import { ShopError } from '../platform/errors';
 import { isSameSecret } from '../platform/hash';
+import { isBrowserSession } from './browser-session';
 import type { CheckoutContext } from './context';
 import { releaseHoldsNow } from './order-stock';
 import { requireOrder } from './payment-status';
 
 /** An order's number is on its pay page and in its link, so it does not show who made the order. */
 async function isOwner(context: CheckoutContext, order: Order, buyerRef = ''): Promise<boolean> {
-  if (isSameSecret(buyerRef, order.buyerRef)) return true;
+  // No conversation owns a link made on the checkout page, which new details from anyone would cancel too.
+  if (isBrowserSession(order.sessionHash) || isSameSecret(buyerRef, order.buyerRef)) return true;
   const record = await readBuyerRecord(context.buyers, order.merchantKey, order.buyerRef);
   const sessions = [order.sessionHash, record?.sessionHash].filter(Boolean);
   return sessions.length === 0 || sessions.includes(context.sessionHash);

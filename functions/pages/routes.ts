@@ -1,5 +1,7 @@
+import { isBrowserSession } from '../checkout/browser-session';
 import type { Merchant } from '../merchants/merchant';
 import type { Merchants } from '../merchants/store';
+import { checkoutUrl } from '../merchants/urls';
 import type { Order } from '../orders/order';
 import { readOrder } from '../orders/store';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../platform/http';
@@ -41,6 +43,9 @@ async function sendToPayu(
   seen: Order,
 ): Promise<HttpResponse> {
   const isPayable = (order: Order): boolean => canPay(pageStatus(merchant, order, deps.clock.now()));
+  // Only the checkout page can tell whether this is the browser that typed the order's address.
+  if (isPayable(seen) && seen.checkoutId && isBrowserSession(seen.sessionHash))
+    return redirectResponse(`${checkoutUrl(merchant, deps.publicUrl, seen.checkoutId)}/review`);
   const order = isPayable(seen) ? await awaitOrderCheck(deps, seen, request.sourceIp) : seen;
   if (order) return redirectResponse((isPayable(order) && order.paymentLink) || payPath(order));
   const button = { href: buttonPath(seen), label: 'Try again' };

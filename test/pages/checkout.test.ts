@@ -64,7 +64,9 @@ test('a client that reads only text and a browser with no scripts complete a pur
   expect(review.total).toBe(44820);
   expect(await say('getCheckout', { checkoutId })).toMatch(/ready.*make no link yourself/);
   const { paymentLink } = await review.press('Pay ₹448.20');
-  expect(await say('getCheckout', { checkoutId })).toMatch(/awaiting_payment.*make no link yourself/);
+  expect(await say('getCheckout', { checkoutId })).toMatch(
+    /awaiting_payment, order \w+.*make no link yourself/,
+  );
   await payAtPayu(paymentLink);
   await stack.idle();
 
@@ -106,6 +108,22 @@ test('each step is under 30 KB with the largest cart, runs no script, and a GET 
   expect([...new Set(actions)].sort()).toEqual(['BatchGetItem', 'Decrypt', 'GetItem']);
 });
 
+test('long names and picture URLs keep the largest cart under 30 KB', async () => {
+  const ids = Array.from({ length: 50 }, (_, index) => `p${index}`);
+  const rows = ids.map(
+    (id) =>
+      `${id},Towel ${id} ${'सूती & soft '.repeat(20)},199,https://cdn.shop.example/${'x'.repeat(200)}/${id}.jpg`,
+  );
+  const big = await newShopper(stack, {}, { feed: `id,name,price,image\n${rows.join('\n')}\n` });
+  const items = ids.map((productId) => ({ productId, quantity: 1 }));
+  const form = await plainBrowser().open((await start(big, items)).checkoutUrl);
+  const withEverything = await form.press('Continue', { 'items.0': '1' });
+  for (const page of [form, withEverything, await form.press('Continue', asFields())]) {
+    expect(page.text).toContain('Towel p49 सूती');
+    expect(Buffer.byteLength(page.html)).toBeLessThan(30_000);
+  }
+});
+
 describe('the form', () => {
   test.each([
     [
@@ -122,7 +140,7 @@ describe('the form', () => {
     [{ city: '"><b>&amp;', email: '' }, { email: /email address/ }],
   ])('keeps what was typed, and puts the error beside its field: %j', async (mistake, expected) => {
     const checkout = await start();
-    const typed = { ...asFields(), country: undefined, ...mistake };
+    const typed = { ...asFields(), ...mistake };
     const page = await (await plainBrowser().open(checkout.checkoutUrl)).press('Continue', typed);
     expect(page.status).toBe(422);
     expect(Object.keys(page.errors).sort()).toEqual([...Object.keys(expected), 'page'].sort());
@@ -160,10 +178,16 @@ describe('the form', () => {
     expect((await reviewOnPage((await start(wide)).checkoutUrl, { buyer })).text).toContain('LS1 1UR, GB');
   });
 
-  test('says that it needs its cookie, and keeps what was typed', async () => {
-    const body = new URLSearchParams(asFields());
-    const reply = await fetch((await start()).checkoutUrl, { method: 'POST', body });
-    expect(await reply.text()).toMatch(/Allow cookies[^]*12 Lake Road/);
+  test('sells to a browser that blocks cookies, and shows its details to no other', async () => {
+    const checkout = await start();
+    const browser = plainBrowser({ blocksCookies: true });
+    const review = await (await browser.open(checkout.checkoutUrl)).press('Continue', asFields());
+    const byBike = await review.press('Update', { fulfillmentOptionId: 'bike' });
+    expect([byBike.total, byBike.text]).toEqual([29000, expect.stringContaining('12 Lake Road')]);
+    expect((await browser.open(`${checkout.checkoutUrl}/review`)).html).not.toMatch(DETAILS);
+    expect((await byBike.press('Pay', { browser: undefined })).html).not.toMatch(DETAILS);
+    await payAtPayu((await byBike.press('Pay')).paymentLink);
+    expect(await paidEvent(shop, checkout)).toMatchObject({ amount: 29000, buyer: { email: BUYER.email } });
   });
 
   test('refuses another site, an oversized form and another shop', async () => {
@@ -206,6 +230,18 @@ describe('Pay', () => {
     const [{ invoiceNumber }] = await ordersOf(checkout);
     const seen = await plainBrowser().open(checkout.checkoutUrl);
     expect([seen.heading, seen.html.includes(invoiceNumber)]).toEqual(['Your payment is under way', false]);
+  });
+
+  test("is offered again from the order's page, until the assistant cancels the link", async () => {
+    const checkout = await start();
+    const browser = plainBrowser();
+    const review = await (await browser.open(checkout.checkoutUrl)).press('Continue', asFields());
+    const { paymentLink } = await review.press('Pay');
+    const { invoiceNumber } = await shop.ask('getCheckout', { checkoutId: checkout.checkoutId });
+    const { payUrl } = await shop.ask('getPaymentLinkStatus', { invoiceNumber });
+    expect((await (await browser.open(`${payUrl}/payu`)).press('Pay')).paymentLink).toBe(paymentLink);
+    expect((await shop.ask('cancelPaymentLink', { invoiceNumber })).status).toBe('cancelled');
+    expect(await payableAtPayu(checkout)).toEqual([]);
   });
 
   test('holds stock, and lets a buyer who is short lower the quantity', async () => {
@@ -253,11 +289,13 @@ describe('someone who holds only checkoutUrl', () => {
       (await stranger.open(review.url)).html,
       (await form.press('Continue', { email: 'wrong' })).html,
       await replay.text(),
+      await stranger.open(new URL(`/pay/${shop.merchantKey}/${invoiceNumber}/payu`, form.url).href),
+      await shop.client.call('getPaymentLinkStatus', { invoiceNumber }),
       await shop.client.call('getCheckout', { checkoutId: checkout.checkoutId }),
       await shop.client.call('quoteCart', { items: TEA, buyerRef: checkout.buyerRef }),
     ]);
     expect(seen).not.toMatch(DETAILS);
-    for (const secret of [invoiceNumber, buyerRef, paymentLink]) expect(seen).not.toContain(secret);
+    for (const secret of [buyerRef, paymentLink]) expect(seen).not.toContain(secret);
   });
 
   test("cannot read what was typed in the widget by sending the conversation's name as a cookie", async () => {

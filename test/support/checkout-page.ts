@@ -7,13 +7,13 @@ const squeeze = (text: string) => text.replace(/\s+/g, ' ').trim();
 export const asFields = ({ address, ...contact } = BUYER) => ({ ...contact, ...address });
 
 /** A browser with no scripts and its own cookies. It follows redirects, but stops at PayU's door. */
-export function plainBrowser() {
+export function plainBrowser({ blocksCookies = false } = {}) {
   let cookie = '';
 
   async function request(url: URL, body?: URLSearchParams) {
     const headers = { cookie, ...(body && { origin: url.origin }) };
     const reply = await fetch(url, { method: body ? 'POST' : 'GET', body, headers, redirect: 'manual' });
-    cookie = reply.headers.get('set-cookie')?.split(';')[0] ?? cookie;
+    if (!blocksCookies) cookie = reply.headers.get('set-cookie')?.split(';')[0] ?? cookie;
     const html = await reply.text();
     const next = reply.headers.has('location') ? new URL(reply.headers.get('location'), url) : undefined;
     if (next && /^\/(checkout|pay|orders)\//.test(next.pathname)) return request(next);

@@ -66,7 +66,7 @@ export const getCheckout = defineTool({
     invoiceNumber: z
       .string()
       .optional()
-      .describe('Of an open link, only with its buyerRef or in its conversation.'),
+      .describe('Of an open link from createPaymentLink, only with its buyerRef or in its conversation.'),
     linkStatus: linkStatusSchema.optional(),
     attempt: orderStatusSchema.shape.attempt,
     paidTwice: z.literal(true).optional(),
@@ -105,8 +105,11 @@ export const getCheckout = defineTool({
     const isOwnOrder =
       order?.buyerRef === (isOwnRef ? record.buyerRef : input.buyerRef) ||
       (sessionHash && order?.sessionHash === sessionHash);
-    const invoiceNumber = order && (isOwnOrder || !isOpen(order)) ? order.invoiceNumber : undefined;
-    const warning = isBrowserSession(order?.sessionHash) ? ON_PAGE : FOREIGN_LINK_WARNING;
+    // The number of an order made on the checkout page leads only back to that page.
+    const isOnPage = isBrowserSession(order?.sessionHash);
+    const invoiceNumber =
+      order && (isOwnOrder || isOnPage || !isOpen(order)) ? order.invoiceNumber : undefined;
+    const warning = isOnPage ? ON_PAGE : FOREIGN_LINK_WARNING;
     const step = nextStepOf(context, found) + (isOnOffer && !canPay ? ` ${warning}` : '');
     const isOver = status === 'paid' || status === 'closed';
     const url = isOver ? undefined : checkoutUrl(merchant, context.publicUrl, checkout.checkoutId);

@@ -18,7 +18,7 @@ const ALL_FIELDS = [...CONTACT_FIELDS, countryField([]), ...addressFields(true),
 export function addressFieldsOf({ fulfillment: { countries } }: Merchant): Field[] {
   return countries.length > 1
     ? [countryField(countries), ...addressFields(false)]
-    : addressFields(countries[0] === 'IN');
+    : [...addressFields(countries[0] === 'IN'), countryField(countries)];
 }
 
 export const draftOf = ({ address, ...contact }: BuyerDetails): Draft => ({ ...contact, ...address });

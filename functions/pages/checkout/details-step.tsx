@@ -94,7 +94,7 @@ export async function detailsPage(
       <DetailsFields merchant={merchant} draft={draft} errors={errors} />
     </>
   );
-  return stepPage(merchant, view, { title: 'Checkout', action: detailsPath(checkout), fields });
+  return stepPage(visit, view, { title: 'Checkout', action: detailsPath(checkout), fields });
 }
 
 /** Nothing is saved until all of it is right, so a mistake cannot cancel a link that the buyer still wants. */

@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import type { BuyerDetails } from '../../buyers/details';
 import { cartFingerprint } from '../../checkout/new-order';
 import { linkForCart } from '../../checkout/payment-link';
+import { checkOrder } from '../../checkout/payment-status';
 import { sha256 } from '../../platform/hash';
 import type { HttpResponse } from '../../platform/http';
 import { formatMoney } from '../../platform/money';
@@ -10,7 +11,8 @@ import type { Bill } from '../../pricing/bill';
 import { BillTable, deliveryTime, dotted } from '../bill';
 import { redirectResponse } from '../document';
 import { TEST_ORDER } from '../order-page';
-import { buttonPath } from '../paths';
+import { canPay, pageStatus } from '../page-status';
+import { payPath } from '../paths';
 import { CartLines, type CartView, CodeInput } from './cart';
 import { readCartForm, saveIfChanged } from './cart-form';
 import { ErrorText } from '../field';
@@ -105,7 +107,7 @@ export async function reviewPage(
       )}
     </>
   );
-  return stepPage(merchant, view, { title: 'Check and pay', action: reviewPath(checkout), fields });
+  return stepPage(visit, view, { title: 'Check and pay', action: reviewPath(checkout), fields });
 }
 
 /** Saves any change to the cart, and goes on to PayU only with the address and the bill that the page showed. */
@@ -135,8 +137,9 @@ export async function submitReview(visit: Visit, form: URLSearchParams): Promise
     // The checkout gives the same cart the same link, so a second press needs no key of its own.
     idempotencyKey: randomUUID(),
   });
-  // A link that was shown before may have a payment on it, and that path asks PayU first.
-  return redirectResponse(
-    checkout.orderIds.includes(order.invoiceNumber) ? buttonPath(order) : order.paymentLink,
-  );
+  // A link that was shown before may have a payment on it that only PayU knows of.
+  const wasShown = checkout.orderIds.includes(order.invoiceNumber);
+  const latest = wasShown ? await checkOrder(context, order.invoiceNumber, 'verify') : order;
+  const status = pageStatus(context.merchant, latest, context.clock.now());
+  return redirectResponse(canPay(status) ? order.paymentLink : payPath(order));
 }

@@ -7,7 +7,7 @@ import { toShopError } from '../../platform/error-boundary';
 import { type HttpRequest, type HttpResponse, isCrossSite } from '../../platform/http';
 import { noticePage } from '../document';
 import { UNAVAILABLE } from '../notices';
-import { type Browser, identifyBrowser } from './browser';
+import { identifyBrowser } from './browser';
 import { detailsPage, submitDetails } from './details-step';
 import { serveFindOrders } from './find-orders';
 import { NO_SUCH_CHECKOUT, outcomePage, REFUSED_FORM } from './outcome';
@@ -18,8 +18,6 @@ import type { Visit } from './visit';
 const CHECKOUT_PATH = /^\/checkout\/([^/]+)\/([^/]+)(\/review)?\/?$/;
 const FIND_ORDERS_PATH = /^\/orders\/([^/]+)$/;
 const MAX_FORM_BYTES = 64 * 1024;
-const NEEDS_COOKIE =
-  'This page keeps your details private with one cookie. Allow cookies for it if they are blocked, then press Continue again.';
 
 export interface CheckoutPages extends Omit<
   CheckoutContext,
@@ -38,24 +36,27 @@ async function openVisit(context: CheckoutContext, checkoutId: string): Promise<
   return { context, checkout, progress, own };
 }
 
-async function serveStep(
-  context: CheckoutContext,
-  request: HttpRequest,
-  { checkoutId, isReview, browser }: { checkoutId: string; isReview: boolean; browser: Browser },
-): Promise<HttpResponse> {
-  const form = request.method === 'POST' ? new URLSearchParams(request.body.toString()) : undefined;
+interface StepRequest {
+  checkoutId: string;
+  isReview: boolean;
+  query: URLSearchParams;
+  form?: URLSearchParams;
+  formSecret?: string;
+}
+
+async function serveStep(context: CheckoutContext, step: StepRequest): Promise<HttpResponse> {
+  const { checkoutId, isReview, query, form, formSecret } = step;
   const [show, submit] = isReview ? [reviewPage, submitReview] : [detailsPage, submitDetails];
   const isNewDetails = form !== undefined && !isReview;
 
   async function withVisit(respond: (visit: Visit) => Promise<HttpResponse>): Promise<HttpResponse> {
     const visit = await openVisit(context, checkoutId);
     if (!visit) return noticePage(404, NO_SUCH_CHECKOUT, { merchant: context.merchant });
-    return outcomePage(visit, isNewDetails) ?? respond(visit);
+    return outcomePage(visit, isNewDetails) ?? respond({ ...visit, formSecret });
   }
 
-  return withVisit(async (visit) => {
-    if (!form) return show(visit, { query: request.query });
-    if (!browser.sentCookie) return show(visit, { form, errors: { page: NEEDS_COOKIE } });
+  const reply = await withVisit(async (visit) => {
+    if (!form) return show(visit, { query });
     try {
       return await submit(visit, form);
     } catch (error) {
@@ -64,10 +65,15 @@ async function serveStep(
       return withVisit((latest) => show(latest, { form, errors }));
     }
   });
+  // A browser with no cookie would follow a redirect as a stranger, so it gets the next step at once.
+  const [path = '', search] = String(reply.headers?.location).split('?');
+  if (!formSecret || !CHECKOUT_PATH.test(path)) return reply;
+  const next = { isReview: path.endsWith('/review'), query: new URLSearchParams(search), form: undefined };
+  return serveStep(context, { ...step, ...next });
 }
 
 async function route(deps: CheckoutPages, request: HttpRequest): Promise<HttpResponse> {
-  const { headers, sourceIp } = request;
+  const { headers, sourceIp, query } = request;
   const [, merchantKey = '', checkoutId = '', review] =
     CHECKOUT_PATH.exec(request.path) ?? FIND_ORDERS_PATH.exec(request.path) ?? [];
   const merchant = await deps.merchants.forRequest(headers.host, merchantKey);
@@ -77,11 +83,18 @@ async function route(deps: CheckoutPages, request: HttpRequest): Promise<HttpRes
 
   const shop = { ...deps, log: deps.log.with({ merchantKey }), merchant, sourceIp };
   if (!checkoutId) return serveFindOrders({ ...shop, sessionHash: undefined, caller: sourceIp }, request);
-  const browser = identifyBrowser(request, merchantOrigin(merchant, deps.publicUrl), merchantKey);
-  const { sessionHash } = browser;
+  const form = request.method === 'POST' ? new URLSearchParams(request.body.toString()) : undefined;
+  const origin = merchantOrigin(merchant, deps.publicUrl);
+  const { sessionHash, formSecret, setCookie } = identifyBrowser(request, form, origin, merchantKey);
   const context = { ...shop, sessionHash, caller: sessionHash };
-  const page = await serveStep(context, request, { checkoutId, isReview: review !== undefined, browser });
-  return { ...page, cookies: [browser.setCookie] };
+  const page = await serveStep(context, {
+    checkoutId,
+    isReview: review !== undefined,
+    query,
+    form,
+    formSecret,
+  });
+  return { ...page, cookies: [setCookie] };
 }
 
 export function serveCheckout(deps: CheckoutPages, request: HttpRequest): Promise<HttpResponse> {

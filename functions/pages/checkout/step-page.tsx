@@ -1,8 +1,9 @@
 import type { ComponentChildren } from 'preact';
-import type { Merchant } from '../../merchants/merchant';
 import type { HttpResponse } from '../../platform/http';
 import { buyerPage } from '../document';
+import { SECRET_FIELD } from './browser';
 import { type CartView, pictureSources } from './cart';
+import type { Visit } from './visit';
 
 interface Step {
   title: string;
@@ -11,12 +12,13 @@ interface Step {
   fields: ComponentChildren;
 }
 
-export function stepPage(merchant: Merchant, view: CartView, { title, action, fields }: Step): HttpResponse {
+export function stepPage(visit: Visit, view: CartView, { title, action, fields }: Step): HttpResponse {
+  const { context, formSecret } = visit;
   const { errors, form } = view;
   const hasFieldError = Object.entries(errors).some(([name, error]) => error && name !== 'page');
   const alert = errors.page ?? (form && hasFieldError && 'Please correct what is marked below.');
   const page = buyerPage(form ? 422 : 200, {
-    merchant,
+    merchant: context.merchant,
     title: form ? `Please check: ${title}` : title,
     main: (
       <>
@@ -27,6 +29,7 @@ export function stepPage(merchant: Merchant, view: CartView, { title, action, fi
           </p>
         )}
         <form method="post" action={action} noValidate>
+          {formSecret && <input type="hidden" name={SECRET_FIELD} value={formSecret} />}
           {fields}
         </form>
       </>
@@ -38,5 +41,7 @@ export function stepPage(merchant: Merchant, view: CartView, { title, action, fi
     },
   });
   // With `no-store`, going Back to the answer to a POST shows the browser's own error page.
-  return form ? { ...page, headers: { ...page.headers, 'cache-control': 'private, no-cache' } } : page;
+  return form || formSecret
+    ? { ...page, headers: { ...page.headers, 'cache-control': 'private, no-cache' } }
+    : page;
 }

@@ -9,6 +9,8 @@ export interface Visit {
   context: CheckoutContext;
   checkout: Checkout;
   progress: CheckoutProgress;
+  /** See `Browser`. */
+  formSecret?: string;
   /** The checkout's details, only if this browser typed them. */
   own?: { buyerRef: string; buyer: BuyerDetails };
 }
