@@ -71,6 +71,13 @@ async function readCodes(
   return { discountCode, warnings };
 }
 
+/** The details in a request, less those of an extension that is not active. */
+export function detailsSentIn({ platform }: UcpContext, request: CheckoutRequest): SentDetails | undefined {
+  return detailsIn(
+    platform.capabilities.includes('fulfillment') ? request : { ...request, fulfillment: undefined },
+  );
+}
+
 /** Messages instead, if it cannot be stored. What belongs to an extension that is not active stays as it is. */
 export async function readCheckoutRequest(
   context: UcpContext,
@@ -88,7 +95,7 @@ export async function readCheckoutRequest(
   }
   if (refusals.length > 0) return refusals;
 
-  const sent = detailsIn({ ...request, fulfillment });
+  const sent = detailsSentIn(context, request);
   const option = hasFulfillment && { fulfillmentOptionId: groups[0]?.selected_option_id ?? undefined };
   if (!capabilities.includes('discount')) return { cart: { items, ...option }, sent, warnings: [] };
   const { discountCode, warnings } = await readCodes(context, checkout, request.discounts?.codes ?? [], sent);

@@ -14,6 +14,8 @@ import type { CheckoutRequest } from './requests';
 export interface Outcome {
   view: CheckoutView;
   sent?: SentDetails;
+  /** Set if `sent` is from the request itself. */
+  isEcho?: true;
 }
 
 const CLOSED = errorMessage(
@@ -59,7 +61,7 @@ async function replace(
   const isRefused = checkout instanceof ShopError || checkout.canceled;
   await deletePlatformDetails(context.buyers, isRefused ? { ...seen, platformRef } : seen);
   if (checkout instanceof ShopError) return [refusalMessage(checkout)];
-  return isRefused ? [CLOSED] : { view: await viewOf(context, checkout, sent, warnings), sent };
+  return isRefused ? [CLOSED] : { view: await viewOf(context, checkout, sent, warnings), sent, isEcho: true };
 }
 
 export async function createCheckout(

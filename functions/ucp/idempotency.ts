@@ -4,12 +4,14 @@ import { sha256 } from '../platform/hash';
 import { upgradeOnRead } from '../platform/stored-format';
 import { getItem } from '../platform/table';
 import { changeItem, insertItem, type Versioned } from '../platform/versioned';
-import type { CheckoutView } from './checkout-reply';
+import type { Outcome } from './checkout';
 import type { UcpContext } from './context';
 import { ProtocolError } from './errors';
 
 const KEY_LIFE_MS = 2 * DAY;
 const POLL_MS = 100;
+
+type Reply = Omit<Outcome, 'sent'>;
 
 /** Its hashes are keyed by the idempotency key, which is not stored, so the table yields no details and no checkout id. */
 interface KeyRecord extends Versioned {
@@ -19,7 +21,7 @@ interface KeyRecord extends Versioned {
   /** Names the call that does the work, until `leaseUntil`. */
   holder: string;
   leaseUntil: number;
-  /** JSON: `CheckoutView`. */
+  /** JSON: `Reply`. */
   reply?: string;
   ttl: number;
 }
@@ -54,17 +56,17 @@ async function claim({ orders, clock, deadline }: UcpContext, mine: KeyRecord): 
 }
 
 /**
- * Does the work once for each platform, operation and key, and replays its reply. A failure is never replayed.
+ * Does the work once for each platform, operation and key, and replays its reply without the details. A failure is never replayed.
  * `newId` is unguessable, and the same on each try.
  */
 export async function runOnce(
   context: UcpContext,
   { operation, key, request }: { operation: string; key: string | undefined; request: unknown },
-  work: (newId: string) => Promise<CheckoutView>,
-): Promise<{ view: CheckoutView; newId: string }> {
+  work: (newId: string) => Promise<Outcome>,
+): Promise<Outcome & { newId: string; isReplay?: true }> {
   const { orders, merchant, platform, clock, deadline } = context;
   const seed = randomBytes(16).toString('hex');
-  if (key === undefined) return { view: await work(`ucp_${seed}`), newId: `ucp_${seed}` };
+  if (key === undefined) return { ...(await work(`ucp_${seed}`)), newId: `ucp_${seed}` };
 
   const record = await claim(context, {
     pk: `${merchant.merchantKey}#ucp-key#${sha256(JSON.stringify([platform.profileUrl, operation, key]))}`,
@@ -77,16 +79,17 @@ export async function runOnce(
     ttl: epochSeconds(clock.now() + KEY_LIFE_MS),
   });
   const newId = `ucp_${hmac(key, record.seed).slice(0, 32)}`;
-  if (record.reply) return { view: JSON.parse(record.reply) as CheckoutView, newId };
+  if (record.reply) return { ...(JSON.parse(record.reply) as Reply), newId, isReplay: true };
 
-  let view: CheckoutView | undefined;
+  let reply: Reply | undefined;
   try {
-    view = await work(newId);
-    return { view, newId };
+    const outcome = await work(newId);
+    reply = { view: outcome.view, isEcho: outcome.isEcho };
+    return { ...outcome, newId };
   } finally {
     await changeItem(orders, upgradeKeyRecord, record, (each) =>
       each.holder === record.holder
-        ? { ...each, leaseUntil: 0, reply: view && JSON.stringify(view) }
+        ? { ...each, leaseUntil: 0, reply: reply && JSON.stringify(reply) }
         : undefined,
     );
   }

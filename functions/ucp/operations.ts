@@ -13,10 +13,11 @@ import {
   updateCheckout,
 } from './checkout';
 import { sentDetails, SUSPENDED, withDetails } from './checkout-reply';
+import { detailsSentIn } from './checkout-request';
 import type { ShopContext, UcpContext } from './context';
 import { errorMessage, errorReply, ProtocolError } from './errors';
 import { runOnce } from './idempotency';
-import { checkoutSchema, lookupSchema, productSchema, searchSchema } from './requests';
+import { type CheckoutRequest, checkoutSchema, lookupSchema, productSchema, searchSchema } from './requests';
 
 /** As deep as any arguments go: `checkout.fulfillment.methods[0].destinations[0].postal_code`. */
 const MAX_DEPTH = 7;
@@ -159,18 +160,15 @@ export async function perform(shop: ShopContext, operation: Operation, call: Cal
   const write: Write = async (givenId, change) => {
     const key = checkKey(operation, call.idempotencyKey);
     await spendWrite();
-    let outcome: Outcome | undefined;
-    const { view, newId } = await runOnce(
+    const { view, sent, isEcho, isReplay, newId } = await runOnce(
       context,
       { operation: name, key, request: input },
-      async (newId) => {
-        outcome = await change(givenId ?? newId);
-        return outcome.view;
-      },
+      (newId) => change(givenId ?? newId),
     );
     const ownId = givenId ?? newId;
-    if (outcome) return withDetails(view, ownId, outcome.sent);
-    // A stored reply holds no details, so a replay has those that the checkout has now.
+    if (!isReplay) return withDetails(view, ownId, sent);
+    // A stored reply holds no details, but a replayed request has the same ones.
+    if (isEcho) return withDetails(view, ownId, detailsSentIn(context, input.checkout as CheckoutRequest));
     const checkout = await findCheckout(context, ownId);
     return withDetails(view, ownId, checkout && (await sentDetails(context, checkout)));
   };

@@ -192,7 +192,7 @@ describe('idempotency', () => {
   test('a late retry of an update does not undo a newer one', async () => {
     const [checkout, key] = [await demo.create(COFFEE), randomUUID()];
     const first = await demo.update(checkout, checkoutOf({ sku_1: 3 }), key);
-    await demo.update(checkout, checkoutOf({ sku_1: 4 }));
+    await demo.update(checkout, checkoutOf({ sku_1: 4 }, { buyer: BUYER }));
     expect(await demo.update(checkout, checkoutOf({ sku_1: 3 }), key)).toEqual(first);
     expect((await demo.get(checkout)).line_items[0].quantity).toBe(4);
   });
