@@ -139,8 +139,10 @@ describe("a platform's details", () => {
     const key = randomUUID();
     const third = await shop.create(TEA, key);
     stack.clock.advance(31 * MINUTE);
-    expect(JSON.stringify([await shop.get(third), await shop.create(TEA, key)])).not.toMatch(ANY_SENT);
+    expect(JSON.stringify(await shop.get(third))).not.toMatch(ANY_SENT);
     await stack.tick();
+    // A replay takes the details from its own request.
+    expect(await shop.create(TEA, key)).toEqual(third);
     expect(await storedDetails(shop)).toEqual([]);
     expect((await shop.get(third)).status).toBe('requires_escalation');
   });
