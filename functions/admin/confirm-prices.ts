@@ -14,7 +14,23 @@ export interface ConfirmedPrices {
   stillHeld: number;
 }
 
-/** Puts products that were held for a price jump back on sale, at their new prices. */
+/** Puts held products back on sale at their new prices. Returns those that still had that fingerprint. */
+export async function releasePrices<Product extends Required<ProductToConfirm>>(
+  context: AdminContext,
+  chosen: Product[],
+): Promise<Product[]> {
+  if (chosen.length === 0) return [];
+  const { runtime } = context;
+  const { merchantKey } = context.merchant;
+  await audit(context, 'catalog.confirm_prices', someOf(chosen.map(({ id }) => id)));
+  const confirmed = await releaseHeldProducts(openTable(runtime, 'products'), merchantKey, [
+    ...new Map(chosen.map((each) => [each.id, each])).values(),
+  ]);
+  await openQueue<CatalogJob>(runtime, 'catalog').send([{ kind: 'search', merchantKey }]);
+  return confirmed;
+}
+
+/** It reads every held product, so it is for a caller with no deadline. */
 export async function confirmPrices(
   context: AdminContext,
   wanted: ProductToConfirm[] | 'all',
@@ -32,12 +48,6 @@ export async function confirmPrices(
       );
     return { ...product, fingerprint: fingerprint ?? product.fingerprint };
   });
-  if (chosen.length === 0) return { confirmed: [], stillHeld: held.length };
-
-  await audit(context, 'catalog.confirm_prices', someOf(chosen.map(({ id }) => id)));
-  const confirmed = await releaseHeldProducts(products, merchantKey, [
-    ...new Map(chosen.map((each) => [each.id, each])).values(),
-  ]);
-  await openQueue<CatalogJob>(runtime, 'catalog').send([{ kind: 'search', merchantKey }]);
+  const confirmed = await releasePrices(context, chosen);
   return { confirmed, stillHeld: held.length - confirmed.length };
 }

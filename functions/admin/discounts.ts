@@ -14,7 +14,6 @@ import {
 } from '../discounts/store';
 import { normalizeCode, parseTerms, termsSchema } from '../discounts/terms';
 import { isoTime } from '../platform/clock';
-import { collect } from '../platform/collections';
 import { ConflictError, InputError, NotFoundError } from '../platform/errors';
 import { isInUse } from '../platform/pool';
 import { openTable } from '../platform/table';
@@ -75,10 +74,16 @@ export async function addDiscount(context: AdminContext, input: unknown): Promis
   return summarise(context, stored);
 }
 
-/** Newest first. */
-export async function listDiscounts(context: AdminContext): Promise<DiscountSummary[]> {
-  const discounts = await collect(merchantDiscounts(context.orders, context.merchant.merchantKey));
-  return discounts.map((discount) => summarise(context, discount));
+/** Newest first. `after` is the last code of the page before. */
+export async function listDiscounts(
+  context: AdminContext,
+  { limit, after }: { limit?: number; after?: string } = {},
+): Promise<DiscountSummary[]> {
+  const last = after === undefined ? undefined : await requireDiscount(context, after);
+  const summaries: DiscountSummary[] = [];
+  for await (const discount of merchantDiscounts(context.orders, context.merchant.merchantKey, last))
+    if (summaries.push(summarise(context, discount)) === limit) break;
+  return summaries;
 }
 
 /** Links that were made with the code can still be paid. Safe to repeat. With `createdAt`, only those terms end. */

@@ -1,5 +1,5 @@
 // What needs a person, from what is already recorded. Nothing here calls PayU, a store or a webhook.
-import { readCatalogStatus } from '../ingestion/sync/status';
+import { readSyncStatus } from '../ingestion/sync/status';
 import { readMailPause } from '../mail/reputation';
 import { isPushed } from '../merchants/config/catalog-capabilities';
 import { failedDeliveries } from '../orders/lists';
@@ -9,6 +9,7 @@ import { merchantOrders } from '../orders/store';
 import { lastRefusalAt } from '../payu/refusals';
 import { DAY } from '../platform/clock';
 import type { AdminContext } from './context';
+import { heldPricesProblem } from './held-changes';
 
 /** Orders read from each list, so that the cost does not grow with the shop. */
 const ORDERS_READ = 20;
@@ -57,9 +58,13 @@ const checkCredentials: Check = async ({ orders, merchant }) => {
   return [{ kind: 'payu_refused', problem, remedy, since }];
 };
 
-const checkCatalog: Check = async ({ runtime, merchant }) => {
+const checkCatalog: Check = async (context) => {
+  const { runtime, merchant } = context;
   if (merchant.status !== 'active') return [];
-  const { productCount, lastSyncedAt, stale, held, runs } = await readCatalogStatus(runtime, merchant, 3);
+  const [{ productCount, lastSyncedAt, stale, runs }, held] = await Promise.all([
+    readSyncStatus(runtime, merchant, 3),
+    heldPricesProblem(context),
+  ]);
   const last = runs.find(({ outcome }) => outcome !== 'running');
   const load = isPushed(merchant.catalog.source)
     ? 'Upload a file of your products.'
@@ -84,7 +89,7 @@ const checkCatalog: Check = async ({ runtime, merchant }) => {
       since: lastSyncedAt,
     },
     productCount === 0 &&
-      held.length === 0 && {
+      !held && {
         kind: 'catalog_empty',
         ...(last || isPushed(merchant.catalog.source)
           ? { problem: 'There is nothing to sell yet.', remedy: load }
@@ -96,9 +101,11 @@ const checkCatalog: Check = async ({ runtime, merchant }) => {
   ];
   // The first is the cause of the others.
   const problems = candidates.filter((each) => each !== false).slice(0, 1);
-  if (held.length === 0) return problems;
-  const problem = `A big change of price has taken ${counted(held.length, 'product')} off sale.`;
-  return [...problems, { kind: 'prices_held', problem, remedy: 'Confirm the new prices, or correct them.' }];
+  if (!held) return problems;
+  return [
+    ...problems,
+    { kind: 'prices_held', problem: held, remedy: 'Confirm the new prices, or correct them.' },
+  ];
 };
 
 const checkAttention: Check = async (_, lists) => {

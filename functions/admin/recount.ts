@@ -9,6 +9,7 @@ import { isInUse } from '../platform/pool';
 import { openTable, type Table } from '../platform/table';
 import { audit, someOf } from './audit';
 import type { AdminContext } from './context';
+import { requireTime } from './time-limit';
 
 const PRODUCTS_AT_ONCE = 50;
 
@@ -52,6 +53,10 @@ export async function recountStock(context: AdminContext, productIds: string[]):
     named.size > 0 ? [] : await collect(pagesOf<ProductKey>(products, stockPartitions(merchantKey), ['sk']));
   const restored: Recount['restored'] = [];
   for (const ids of chunks([...named.keys(), ...pages.flat().map(({ sk }) => sk)], PRODUCTS_AT_ONCE)) {
+    requireTime(
+      context,
+      'Time ran out with only some counts changed. Try again, or ask whoever runs this service.',
+    );
     const found = await readStock({ products, clock }, merchantKey, ids);
     await inParallel([...found], PRODUCTS_AT_ONCE, async ([productId, stock]) => {
       const units = await forgetSales(products, stock, clock.now());

@@ -71,8 +71,12 @@ export async function readDiscount(
   return isCode(code) ? readAt(orders, usesKey(merchantKey, code).pk) : undefined;
 }
 
-/** Newest first. */
-export async function* merchantDiscounts(orders: Table, merchantKey: string): AsyncGenerator<Discount> {
+/** Newest first. With `after`, it starts at the code that follows that one. */
+export async function* merchantDiscounts(
+  orders: Table,
+  merchantKey: string,
+  after?: Discount,
+): AsyncGenerator<Discount> {
   const query = {
     TableName: orders.name,
     IndexName: ORDERS_BY_MERCHANT_INDEX.name,
@@ -80,7 +84,15 @@ export async function* merchantDiscounts(orders: Table, merchantKey: string): As
     ExpressionAttributeValues: { ':list': listKey(merchantKey) },
     ScanIndexForward: false,
   };
-  for await (const { Items = [] } of paginateQuery({ client: orders.client, pageSize: 50 }, query)) {
+  const startingToken = after && {
+    pk: usesKey(merchantKey, after.terms.code).pk,
+    merchantKey: listKey(merchantKey),
+    createdAt: after.createdAt,
+  };
+  for await (const { Items = [] } of paginateQuery(
+    { client: orders.client, pageSize: 50, startingToken },
+    query,
+  )) {
     const page = await Promise.all((Items as { pk: string }[]).map(({ pk }) => readAt(orders, pk)));
     yield* page.filter((discount) => discount !== undefined);
   }

@@ -1,3 +1,6 @@
+import { confirmAllPrices } from '../../functions/admin/held-changes';
+import { withMerchant } from '../../functions/admin/merchants/registration';
+import { createDeploymentContext } from '../../functions/handlers/admin-context';
 import { breakLock } from '../../functions/ingestion/sync/lock';
 import { markSearchBehind, updateState } from '../../functions/ingestion/sync/state';
 import { openTable } from '../../functions/platform/table';
@@ -220,6 +223,40 @@ describe('the catalog screen', () => {
     const refused = await seen.submit('Confirm every new price');
     expect(refused.status).toBe(409);
     expect((await refused.submit('Confirm every new price')).text).toContain('30 products back on sale');
+  });
+
+  test('a page reads only a few of many held prices, and confirming goes on where time ran out', async () => {
+    const { merchant, user } = await openShop(numbered(560));
+    await stack.loadFeed(merchant, numbered(560, 100));
+    const from = stack.awsCalls.length;
+    expect((await user.get('/console')).text).toContain('has taken 20 or more products off sale');
+    const batches = stack.awsCalls
+      .slice(from)
+      .flatMap(({ caller, parameters }) =>
+        caller === 'console' ? Object.values(parameters.RequestItems ?? {}) : [],
+      );
+    expect(batches.flatMap(({ Keys }) => Keys).length).toBeLessThan(100);
+
+    const { version } = (await user.get('/console/catalog/held')).forms.at(-1).fields;
+    const admin = await withMerchant(
+      createDeploymentContext(stack.runtime, { kind: 'cli', name: 'test' }),
+      merchant.merchantKey,
+    );
+    const { confirmed, next } = await confirmAllPrices({ ...admin, deadline: 0 }, Number(version));
+    expect(confirmed).toBe(500);
+    expect((await user.get('/console/catalog')).text).toContain('may have left some products off sale');
+    const rest = await user.get(`/console/catalog/held?after=${next}`);
+    expect((await rest.submit('Confirm every new price')).text).toContain('60 products back on sale');
+  });
+
+  test('Today gives the cause of a failed update, with no flag', async () => {
+    site.serve('Cheez,Daam\nTea,10\n');
+    const source = { kind: 'feed', channel: 'https', url: site.url };
+    const { merchant, user } = await openShop(undefined, { catalog: { source } });
+    await stack.cli(['catalog', 'sync', '--merchant', merchant.merchantKey]);
+    const { text } = await user.get('/console');
+    expect(text).toMatch(/could not be updated.*column was found/);
+    expect(text).not.toMatch(/--|mapping/);
   });
 
   test('confirms the shrink that it showed, and no larger one', async () => {

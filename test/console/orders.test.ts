@@ -1,5 +1,10 @@
 import { parse } from 'csv-parse/sync';
+import { withMerchant } from '../../functions/admin/merchants/registration';
+import { exportOrders } from '../../functions/admin/orders/export';
 import { readShipmentsCsv } from '../../functions/admin/orders/shipments-csv';
+import { documentsIn } from '../../functions/admin/reports/period';
+import { salesReport } from '../../functions/admin/reports/sales';
+import { createDeploymentContext } from '../../functions/handlers/admin-context';
 import { DAY, MINUTE } from '../../functions/platform/clock';
 import { BUYER, newShopper } from '../support/shopper';
 import { startTestStack } from '../support/stack';
@@ -195,6 +200,16 @@ test("a day's report has a refund of an older order, and an order is found by it
   expect((await owner.get('/console/settings/activity')).text).toMatch(
     /Saw a buyer’s details.*Asked for a refund .*₹74.95 owner@demo.example/,
   );
+});
+
+test('a report or export that runs out of time asks for fewer days', async () => {
+  const { shop, sell } = await openShop({ gst: GST });
+  await sell();
+  const deployment = createDeploymentContext(stack.runtime, { kind: 'cli', name: 'test' });
+  const admin = { ...(await withMerchant(deployment, shop.merchantKey)), deadline: stack.clock.now() };
+  const period = { since: '2020-01-01', until: '2099-01-01', environment: 'sandbox' };
+  for (const read of [salesReport, documentsIn, exportOrders])
+    await expect(read(admin, period)).rejects.toThrow('Choose fewer days');
 });
 
 test('markup and formulas stay text on every page, slip and export', async () => {

@@ -32,6 +32,21 @@ test('a code is made in rupees, works for buyers and ends', async () => {
   expect(await quote({ discountCode: 'TEA' })).toMatchObject({ total: 18000 });
 });
 
+test('codes are listed a page at a time', async () => {
+  const form = await owner.get('/console/discounts/new');
+  for (let at = 0; at < 27; at++)
+    await owner.post(
+      '/console/discounts',
+      { ...form.forms[0].fields, code: `CODE${at}`, percent: '5' },
+      { follow: false },
+    );
+  const first = await owner.get('/console/discounts');
+  const second = await owner.get(/href="([^"]*)">Next page/.exec(first.html)[1]);
+  const codesOn = ({ text }) => text.match(/CODE\d+(?= Active)/g);
+  expect(codesOn(first)).toHaveLength(25);
+  expect(codesOn(second)).toEqual(['CODE1', 'CODE0']);
+});
+
 test('delivery rates reach the quote, and a mistake is explained without keys', async () => {
   const form = await owner.get('/console/settings/delivery/standard');
   const typed = { fee: '49', minDays: '2', maxDays: '4', states0: 'assam, Goa', fee0: '120' };

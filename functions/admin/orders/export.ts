@@ -10,6 +10,7 @@ import { InputError } from '../../platform/errors';
 import { inParallel } from '../../platform/parallel';
 import { audit } from '../audit';
 import type { AdminContext } from '../context';
+import { requireTime } from '../time-limit';
 import { dayRange, type OrderFilter } from './select';
 
 /** As many as one call can queue. */
@@ -55,6 +56,7 @@ async function ordersToExport(
   const found = new Map<string, Order>();
   for (const source of sources) {
     for await (const order of source) {
+      requireTime(context);
       const time = exportTime(order);
       if (time !== undefined && range.includes(time)) found.set(order.invoiceNumber, order);
       if (found.size > maxOrders)
@@ -91,6 +93,7 @@ export async function exportOrders(
   if (orders.length > 0) await audit(context, 'order.export', subject.join(' '));
   const exported: ExportedOrder[] = [];
   for (const page of chunks(orders, ORDERS_PER_READ)) {
+    requireTime(context);
     const buyers = await readManyBuyerDetails(context, page);
     exported.push(
       ...page.map((order) => toExported(order, orderData(order, buyers.get(order.buyerRef)), filter)),
@@ -116,6 +119,10 @@ export async function markExported(
   const delivery = { state: 'delivered', attempts: 1, since: now } as const;
   let done = 0;
   await inParallel(chunks(unmarked, ORDERS_PER_GROUP), GROUPS_AT_ONCE, async (group) => {
+    requireTime(
+      context,
+      'Time ran out with only some of the orders marked as collected. Download them again.',
+    );
     await inParallel(group, ORDERS_PER_GROUP, async (order) => {
       await changeOrder(context.orders, order, (current) => ({
         ...withDelivery(current, unexportedEvents(order), 'export', delivery),

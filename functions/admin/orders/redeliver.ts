@@ -67,7 +67,7 @@ export async function redeliverOrder(
   throw new InputError(
     to && to !== 'webhook'
       ? `${merchantKey} sends none of this order's events to ${to}.`
-      : `${merchantKey} has no handoff.webhookUrl, and nothing else failed. Set one, or use \`chatshop orders export\`.`,
+      : 'There is nothing to send again: the shop has no webhook, and nothing else has failed.',
   );
 }
 

@@ -1,12 +1,11 @@
-import { SECOND } from '../../platform/clock';
 import { InputError } from '../../platform/errors';
 import { inParallel } from '../../platform/parallel';
 import type { AdminContext } from '../context';
+import { requireTime } from '../time-limit';
 import { shipOrder } from './ship';
 import type { ShipmentRow } from './shipments-csv';
 
 const ORDERS_AT_ONCE = 10;
-const TIME_FOR_A_ROW_MS = 3 * SECOND;
 
 export interface ShippedRows {
   shipped: number;
@@ -37,8 +36,7 @@ export async function shipMany(
       if (problem) throw new InputError(problem);
       if (!order) throw new InputError('It has no order number.');
       if (!carrier) throw new InputError('It names no courier.');
-      if (context.clock.now() + TIME_FOR_A_ROW_MS > context.deadline)
-        throw new InputError('Time ran out before it.');
+      requireTime(context, 'Time ran out before it.');
       const { repeat } = await shipOrder(context, order.replace(/^#/, ''), { carrier, ...tracking });
       result[repeat ? 'repeated' : 'shipped']++;
     } catch (error) {

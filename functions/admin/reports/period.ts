@@ -1,11 +1,12 @@
 import type { TaxDocument } from '../../invoices/document';
-import { merchantDocumentRecords, openDocument } from '../../invoices/store';
+import { type DocumentRecord, merchantDocumentRecords, openDocument } from '../../invoices/store';
 import { captures, type Order } from '../../orders/order';
 import { openLists } from '../../orders/read-lists';
 import { merchantOrders } from '../../orders/store';
-import { chunks, collect, sum } from '../../platform/collections';
+import { chunks, sum } from '../../platform/collections';
 import type { AdminContext } from '../context';
 import { dayRange } from '../orders/select';
+import { requireTime } from '../time-limit';
 
 const DECRYPTS_AT_ONCE = 20;
 
@@ -86,6 +87,7 @@ export async function movementsIn(context: AdminContext, period: Period): Promis
   const found = new Map<string, Movement[]>();
   for (const source of sources) {
     for await (const order of source) {
+      requireTime(context);
       if (order.payu.environment === period.environment)
         found.set(order.pk, [...capturesOf(order), ...undatedRefundsOf(order), ...refundsOf(order)]);
     }
@@ -96,15 +98,16 @@ export async function movementsIn(context: AdminContext, period: Period): Promis
 /** Oldest first. */
 export async function documentsIn(context: AdminContext, period: Period): Promise<TaxDocument[]> {
   const range = dayRange(context.merchant, period);
-  const records = await collect(
-    merchantDocumentRecords(context.invoices, context.merchant.merchantKey, range),
-  );
-  const wanted = records.filter(
-    ({ livemode, issuedAt }) =>
-      livemode === (period.environment === 'production') && range.includes(issuedAt),
-  );
+  const wanted: DocumentRecord[] = [];
+  for await (const record of merchantDocumentRecords(context.invoices, context.merchant.merchantKey, range)) {
+    requireTime(context);
+    if (record.livemode === (period.environment === 'production') && range.includes(record.issuedAt))
+      wanted.push(record);
+  }
   const documents: (TaxDocument | undefined)[] = [];
-  for (const batch of chunks(wanted, DECRYPTS_AT_ONCE))
+  for (const batch of chunks(wanted, DECRYPTS_AT_ONCE)) {
+    requireTime(context);
     documents.push(...(await Promise.all(batch.map((record) => openDocument(context, record)))));
+  }
   return documents.filter((document) => document !== undefined);
 }

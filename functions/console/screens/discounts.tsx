@@ -5,11 +5,21 @@ import type { DiscountStatus } from '../../discounts/store';
 import { InputError } from '../../platform/errors';
 import { formatMoney } from '../../platform/money';
 import { counted, formatDay, parseAmount, parseCount } from '../format';
-import { Badge, Card, Empty, type Tone } from '../parts/blocks';
+import { Badge, Card, Empty, Pager, type Tone } from '../parts/blocks';
 import { AmountField, Check, Confirm, Field, Form, TextArea } from '../parts/form';
-import { type ConsoleRequest, field, get, type Page, post, type Redirect, type Route } from '../route';
+import {
+  type ConsoleRequest,
+  field,
+  get,
+  type Page,
+  post,
+  type Redirect,
+  type Route,
+  withQuery,
+} from '../route';
 
 const PATH = '/console/discounts';
+const PAGE_SIZE = 25;
 
 const STATUSES: Record<DiscountStatus, [words: string, tone: Tone]> = {
   active: ['Active', 'good'],
@@ -73,8 +83,11 @@ function Row({ discount }: { discount: DiscountSummary }): VNode {
   );
 }
 
-async function discountsPage({ admin }: ConsoleRequest): Promise<Page> {
-  const discounts = await listDiscounts(admin);
+async function discountsPage({ admin, query }: ConsoleRequest): Promise<Page> {
+  const after = field(query, 'after');
+  const found = await listDiscounts(admin, { limit: PAGE_SIZE + 1, after });
+  const discounts = found.slice(0, PAGE_SIZE);
+  const next = found.length > PAGE_SIZE ? withQuery(PATH, { after: discounts.at(-1)?.code }) : undefined;
   const body = (
     <Card>
       {discounts.length > 0 ? (
@@ -93,7 +106,7 @@ async function discountsPage({ admin }: ConsoleRequest): Promise<Page> {
       New code
     </a>
   );
-  return { title: 'Discounts', actions, body };
+  return { title: 'Discounts', actions, body: [body, <Pager first={after && PATH} next={next} />] };
 }
 
 /** Shows only the fields of the chosen kind of discount. */

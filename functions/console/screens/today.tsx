@@ -8,6 +8,7 @@ import { formatMoney } from '../../platform/money';
 import { counted, formatTime } from '../format';
 import { Banner, Card, Empty, Stat } from '../parts/blocks';
 import { type ConsoleRequest, get, mayUse, type Page, type Route } from '../route';
+import { causeOf } from './catalog/plain-words';
 import { OrderRows } from './orders/parts';
 
 const ORDERS_SHOWN = 8;
@@ -24,7 +25,7 @@ function Wrong({ request: { admin, user }, wrong }: { request: ConsoleRequest; w
   return (
     <Banner tone={kind === 'payu_refused' ? 'bad' : 'wait'}>
       <div>
-        <b>{problem}</b> {remedy}
+        <b>{causeOf(problem)}</b> {remedy}
         {since !== undefined && <small>Since {formatTime(admin.merchant, since)}</small>}
       </div>
       {href && (

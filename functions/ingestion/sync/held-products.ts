@@ -92,13 +92,21 @@ export async function readHeldProducts(deps: Deps, merchantKey: string): Promise
   return (await readHeld(deps, merchantKey)).held;
 }
 
-/** The first `count` whose ids come after `after`. It stops reading once it has them. */
+export interface SomeHeld {
+  held: HeldProduct[];
+  /** The id to go on after. Absent if no other product is held. */
+  next?: string;
+}
+
+/**
+ * The first `count` whose ids come after `after`. Pointers outlive their holds until a sync prunes them, so it
+ * gives up after `maxRead` of them, and may return no product and yet a `next`.
+ */
 export async function readSomeHeldProducts(
   { products, clock }: Deps,
   merchantKey: string,
-  count: number,
-  after?: string,
-): Promise<HeldProduct[]> {
+  { count, after, maxRead = 500 }: { count: number; after?: string; maxRead?: number },
+): Promise<SomeHeld> {
   const pk = heldPartition(merchantKey);
   const pages = paginateQuery(
     {
@@ -114,13 +122,17 @@ export async function readSomeHeldProducts(
     },
   );
   const held: HeldProduct[] = [];
-  for await (const { Items = [] } of pages) {
+  let read = 0;
+  for await (const { Items = [], LastEvaluatedKey } of pages) {
     const keys = (Items as Pointer[]).map(({ sk }) => productKey(merchantKey, sk));
     const items = await readItems<CheckedItem>(products, clock, keys);
     const inOrder = keys.flatMap(({ sk }) => items.find((item) => item.sk === sk) ?? []);
-    if (held.push(...inOrder.flatMap((item) => heldIn(item, clock.now()))) >= count) break;
+    held.push(...inOrder.flatMap((item) => heldIn(item, clock.now())));
+    if (held.length > count) return { held: held.slice(0, count), next: held[count - 1]?.id };
+    if ((read += keys.length) >= maxRead)
+      return { held, next: (LastEvaluatedKey as Pointer | undefined)?.sk };
   }
-  return held.slice(0, count);
+  return { held };
 }
 
 /** As `readHeldProducts`, and deletes unused pointers, except new ones whose product may yet be written. */
@@ -142,11 +154,11 @@ export async function pruneHeldProducts(deps: Deps, merchantKey: string): Promis
 }
 
 /** Puts these on sale at their new prices. Returns those that had not changed again meanwhile. */
-export async function releaseHeldProducts(
+export async function releaseHeldProducts<Product extends Pick<HeldProduct, 'id' | 'fingerprint'>>(
   products: Table,
   merchantKey: string,
-  held: HeldProduct[],
-): Promise<HeldProduct[]> {
+  held: Product[],
+): Promise<Product[]> {
   const released = new Set<string>();
   // Marked before, in case this call dies halfway, and after, in case a rebuild started in between.
   await markSearchBehind(products, merchantKey);

@@ -51,19 +51,19 @@ export async function readRuns(
   );
 }
 
-export async function readCatalogStatus(
+/** Its cost does not grow with the catalog. */
+export async function readSyncStatus(
   runtime: Runtime,
   merchant: Merchant,
   runCount: number,
-): Promise<CatalogStatus> {
+): Promise<Omit<CatalogStatus, 'held'>> {
   const { merchantKey } = merchant;
   const products = openTable(runtime, 'products');
   const now = runtime.clock.now();
-  const [summary, state, changes, held] = await Promise.all([
+  const [summary, state, changes] = await Promise.all([
     readSummary(products, merchantKey),
     readState(products, merchantKey),
     readChangesReport(products, merchantKey),
-    readHeldProducts({ products, clock: runtime.clock }, merchantKey),
   ]);
   const isOnSchedule = merchant.status === 'active' && isScheduled(merchant.catalog);
 
@@ -73,8 +73,22 @@ export async function readCatalogStatus(
     nextSyncAt: isOnSchedule ? Math.max(state.dueAt ?? now, now) : undefined,
     stale: isOnSchedule && isStale(merchant, state, now),
     searchBehind: isSearchBehind(state),
-    held,
     changes,
     runs: await readRuns(products, merchantKey, state, now, runCount),
   };
+}
+
+export async function readCatalogStatus(
+  runtime: Runtime,
+  merchant: Merchant,
+  runCount: number,
+): Promise<CatalogStatus> {
+  const [status, held] = await Promise.all([
+    readSyncStatus(runtime, merchant, runCount),
+    readHeldProducts(
+      { products: openTable(runtime, 'products'), clock: runtime.clock },
+      merchant.merchantKey,
+    ),
+  ]);
+  return { ...status, held };
 }

@@ -1,5 +1,5 @@
-import { confirmPrices, type ConfirmedPrices } from '../../../admin/confirm-prices';
-import { confirmAllPrices, listHeldPrices } from '../../../admin/held-changes';
+import { releasePrices } from '../../../admin/confirm-prices';
+import { confirmAllPrices, heldPricesProblem, listHeldPrices } from '../../../admin/held-changes';
 import { InputError } from '../../../platform/errors';
 import { counted } from '../../format';
 import { Card, Empty } from '../../parts/blocks';
@@ -16,11 +16,24 @@ import {
 } from '../../route';
 import { BACK_TO_CATALOG, CATALOG_PATH, HELD_PATH, jumpText } from './parts';
 
+const afterIn = (fields: FormData | URLSearchParams): string | undefined =>
+  field(fields, 'after')?.slice(0, 1024);
+
 async function heldPage({ admin, query }: ConsoleRequest): Promise<Page> {
-  const { held, hasMore, version } = await listHeldPrices(admin, query.get('after')?.slice(0, 1024));
+  const after = afterIn(query);
+  const { held, next, version } = await listHeldPrices(admin, after);
+  const onward = next && (
+    <a class="button" href={withQuery(HELD_PATH, { after: next })}>
+      Next
+    </a>
+  );
   const page = { title: 'Big price changes', back: BACK_TO_CATALOG };
   if (held.length === 0) {
-    const empty = <Empty title="Nothing to confirm">No product is waiting for you to check its price.</Empty>;
+    const empty = next ? (
+      <Empty title="None among these products">{onward}</Empty>
+    ) : (
+      <Empty title="Nothing to confirm">No product is waiting for you to check its price.</Empty>
+    );
     return { ...page, body: <Card>{empty}</Card> };
   }
   const body = (
@@ -41,18 +54,14 @@ async function heldPage({ admin, query }: ConsoleRequest): Promise<Page> {
           ))}
           <div class="actions">
             <button class="primary">Sell at the new prices</button>
-            {hasMore && (
-              <a class="button" href={withQuery(HELD_PATH, { after: held.at(-1)?.id })}>
-                Next
-              </a>
-            )}
+            {onward}
           </div>
         </Form>
       </Card>
-      {hasMore && (
+      {next && (
         <Card title="Are they all right?">
-          <Form action={`${HELD_PATH}/all`} hidden={{ version }}>
-            <p>This puts every one of them on sale at its new price, also those on later pages.</p>
+          <Form action={`${HELD_PATH}/all`} hidden={{ version, after }}>
+            <p>This puts those on this page and on all later pages on sale at their new prices.</p>
             <button>Confirm every new price</button>
           </Form>
         </Card>
@@ -62,12 +71,11 @@ async function heldPage({ admin, query }: ConsoleRequest): Promise<Page> {
   return { ...page, body };
 }
 
-function afterConfirming({ confirmed, stillHeld }: ConfirmedPrices): Redirect {
-  const rest =
-    stillHeld > 0 ? ` ${counted(stillHeld, 'product')} still waiting.` : ' Search catches up in a moment.';
+/** `rest` is the page of those that still wait. */
+function afterConfirming(confirmed: number, rest: string | undefined): Redirect {
   return {
-    redirect: stillHeld > 0 ? HELD_PATH : CATALOG_PATH,
-    notice: `${counted(confirmed.length, 'product')} back on sale.${rest}`,
+    redirect: rest ?? CATALOG_PATH,
+    notice: `${counted(confirmed, 'product')} back on sale. ${rest ? 'Others are still waiting.' : 'Search catches up in a moment.'}`,
   };
 }
 
@@ -77,11 +85,13 @@ async function confirm({ admin, form }: ConsoleRequest): Promise<Redirect> {
     return { id: ticked.get('id') ?? '', fingerprint: ticked.get('fingerprint') ?? '' };
   });
   if (chosen.length === 0) throw new InputError('Tick the products whose new prices are right.');
-  return afterConfirming(await confirmPrices(admin, chosen));
+  const { length } = await releasePrices(admin, chosen);
+  return afterConfirming(length, (await heldPricesProblem(admin)) && HELD_PATH);
 }
 
 async function confirmAll({ admin, form }: ConsoleRequest): Promise<Redirect> {
-  return afterConfirming(await confirmAllPrices(admin, Number(field(form, 'version'))));
+  const { confirmed, next } = await confirmAllPrices(admin, Number(field(form, 'version')), afterIn(form));
+  return afterConfirming(confirmed, next && withQuery(HELD_PATH, { after: next }));
 }
 
 export const HELD_ROUTES: Route[] = [

@@ -1,7 +1,7 @@
 // The file reader words its messages for an operator, who has settings and commands. Here the remedy is a form.
 const SETTING = /"(\w+)" \(--[a-z-]+\)/g;
-const REMEDY = /[.:] (?=(?:Name|[Ss]et|[Aa]dd|Rename|Keep|Give|Take|Write|Make|Save) [^]*"\w+" \(--)/g;
-const COMMAND = /\s(?:If that is right|To take them off sale|Send one with)[^`]*`chatshop [^]*$/;
+const REMEDY = /[.:] (?=(?:Name|[Ss]et|[Aa]dd|Rename|Keep|Give|Take|Write|Make|Save|If it) [^]*"\w+" \(--)/g;
+const COMMAND = / [^.`]*`chatshop [^]*$/;
 
 const SETTING_LABELS: Partial<Record<string, string>> = {
   mapping: 'saved choice of columns',

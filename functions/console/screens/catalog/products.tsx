@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { AdminContext } from '../../../admin/context';
-import { confirmShrink, latestRun, listHeldPrices } from '../../../admin/held-changes';
+import { confirmShrink, heldPricesProblem, latestRun } from '../../../admin/held-changes';
 import { listProducts, type StockedProduct, type StockLevel } from '../../../admin/products';
 import { recountStock } from '../../../admin/recount';
 import { latestPreview } from '../../../admin/uploads/status';
@@ -92,8 +92,8 @@ function Row({ product, levels }: StockedProduct): VNode {
 
 /** What waits for the owner, or went wrong. */
 async function notices(admin: AdminContext): Promise<VNode> {
-  const [{ held, hasMore }, run, preview] = await Promise.all([
-    listHeldPrices(admin),
+  const [held, run, preview] = await Promise.all([
+    heldPricesProblem(admin),
     latestRun(admin),
     latestPreview(admin),
   ]);
@@ -123,10 +123,9 @@ async function notices(admin: AdminContext): Promise<VNode> {
           </Form>
         </Banner>
       )}
-      {held.length > 0 && (
+      {held && (
         <Banner tone="wait">
-          {hasMore && 'Over '}
-          {counted(held.length, 'product')} off sale for a big price change.
+          {held}
           <a href={HELD_PATH}>Check the new prices</a>
         </Banner>
       )}

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { catalogCategories } from '../../../admin/catalog-categories';
 import { type Insight, readInsight } from '../../../admin/insight/overview';
 import { addSynonym, removeSynonym } from '../../../admin/insight/synonyms';
 import { INSIGHT_DAYS } from '../../../insight/counters';
@@ -67,14 +68,17 @@ function Days({ days, currency }: Pick<Insight, 'days'> & { currency: string }):
   );
 }
 
-function Missed({ missed, days }: Pick<Insight, 'missed'> & { days: number }): VNode {
+function Missed({ missed, days, names }: Pick<Insight, 'missed'> & { days: number; names: string[] }): VNode {
   if (missed.length === 0)
     return <Empty title="None so far">When a shopper’s words match no product, they are listed here.</Empty>;
   return (
     <>
       <p class="soft">
-        If you sell it under another name, type that name, and the next shopper will find it.
+        If you sell it under another name, pick or type that name, and the next shopper will find it.
       </p>
+      <datalist id="names">
+        {[...new Set(names)].map((name) => name.length <= MAX_SYNONYM_LENGTH && <option value={name} />)}
+      </datalist>
       <ul class="rows">
         {missed.map(({ text, count }) => (
           <li class="missed">
@@ -87,6 +91,7 @@ function Missed({ missed, days }: Pick<Insight, 'missed'> & { days: number }): V
                   </>
                 }
                 placeholder="Your name for it"
+                list="names"
                 maxLength={MAX_SYNONYM_LENGTH}
                 required
               />
@@ -127,7 +132,11 @@ const periodOf = ({ query, form }: ConsoleRequest): number =>
 async function insight(request: ConsoleRequest): Promise<Page> {
   const { currency, catalog } = request.admin.merchant;
   const period = periodOf(request);
-  const { days, bestSellers, missed } = await readInsight(request.admin, period);
+  const [{ days, bestSellers, missed }, categories] = await Promise.all([
+    readInsight(request.admin, period),
+    catalogCategories(request.admin),
+  ]);
+  const names = [...bestSellers.map(({ name }) => name), ...categories];
   const tabs = PERIODS.map((each) => ({
     href: `${PATH}?days=${each}`,
     label: `Last ${each} days`,
@@ -139,7 +148,7 @@ async function insight(request: ConsoleRequest): Promise<Page> {
       <Days days={days} currency={currency} />
       <div class="columns">
         <Card title="Searches that found nothing">
-          <Missed missed={missed} days={period} />
+          <Missed missed={missed} days={period} names={names} />
           {catalog.synonyms.length > 0 && <Synonyms groups={catalog.synonyms} />}
         </Card>
         <Card title="Best sellers">

@@ -12,7 +12,7 @@ import { Check, Field, Form } from '../../parts/form';
 import { type ConsoleRequest, field, type Page } from '../../route';
 import { ALL_ORDERS } from './words';
 
-export function reportsPage({ admin }: ConsoleRequest): Page {
+export function reportsPage({ admin, path }: ConsoleRequest): Page {
   const [today = ''] = lastDays(admin, 1);
   const days = (since: string): Page['body'] => (
     <div class="fields">
@@ -48,6 +48,9 @@ export function reportsPage({ admin }: ConsoleRequest): Page {
           <p class="soft">The tables that your accountant needs for GSTR-1.</p>
           <Form action="/console/orders/reports/gst" class="download">
             {days(`${today.slice(0, 8)}01`)}
+            {path.endsWith('/gst') && (
+              <Field label="GSTIN" name="gstin" hint="Only if yours changed during those days." />
+            )}
             <button>Download GST report</button>
           </Form>
         </Card>
@@ -79,7 +82,9 @@ export async function downloadSales(request: ConsoleRequest): Promise<Response> 
 
 export async function downloadGst(request: ConsoleRequest): Promise<Response> {
   const period = periodOf(request);
-  const tables = (await gstReport(request.admin, period)).filter(({ rows }) => rows.length > 0);
+  const tables = (await gstReport(request.admin, period, field(request.form, 'gstin'))).filter(
+    ({ rows }) => rows.length > 0,
+  );
   // One file holds every table, each under its title, and has one byte order mark.
   const text = tables.map((table) => toCsv([], [table.title]) + tableCsv(table)).join('\n');
   return download(fileName('gst', period), 'csv', text.replace(/(?!^)\uFEFF/g, ''));
