@@ -12,7 +12,14 @@ import type { Queue } from '../../platform/queue';
 import type { Table } from '../../platform/table';
 import type { CatalogJob } from './jobs';
 import { runIdAt } from './report';
-import { isSearchBehind, stateKey, type SyncState, updateState, upgradeSyncState } from './state';
+import {
+  isSearchBehind,
+  isTooLargeToSearch,
+  stateKey,
+  type SyncState,
+  updateState,
+  upgradeSyncState,
+} from './state';
 
 const PARALLEL_MERCHANTS = 50;
 
@@ -39,7 +46,8 @@ export async function queueDueSyncs({ merchants, products, queue, clock, log }: 
   for (const merchant of all) {
     const { merchantKey, catalog } = merchant;
     const state: SyncState = states.get(stateKey(merchantKey).pk) ?? {};
-    if (isSearchBehind(state) || hasOldSearchFile(state)) rebuilds.push({ kind: 'search', merchantKey });
+    if ((isSearchBehind(state) || hasOldSearchFile(state)) && !isTooLargeToSearch(state))
+      rebuilds.push({ kind: 'search', merchantKey });
     if (merchant.status !== 'active' || !isScheduled(catalog)) continue;
     if (isStale(merchant, state, now)) log.count('StaleCatalogs', { merchantKey });
     // A new merchant, or a new schedule, starts with a sync.

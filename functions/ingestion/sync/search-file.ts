@@ -11,13 +11,13 @@ import {
   summaryKey,
 } from '../../catalog/store';
 import { MINUTE } from '../../platform/clock';
-import { isErrorNamed } from '../../platform/errors';
+import { InputError, isErrorNamed } from '../../platform/errors';
 import { deleteObject } from '../../platform/objects';
 import { conditionHeld, type Table } from '../../platform/table';
 import { publishSearchFile } from '../search-file/publish';
 import type { Ingest } from './ingest';
 import { pagesOf } from './items';
-import { isSearchBehind, readState, retiredFilesPartition, updateState } from './state';
+import { isSearchBehind, isTooLargeToSearch, readState, retiredFilesPartition, updateState } from './state';
 
 /** A reader that has just seen the old summary must still find its file. */
 const GRACE_MS = 15 * MINUTE;
@@ -41,7 +41,13 @@ export async function refreshSearchFile(ingest: Ingest, merchantKey: string): Pr
   const current = await readSummary(products, merchantKey);
   if (isSearchBehind(state) || (current && !(await isUsable(ingest, merchantKey, current.searchFileKey)))) {
     const { version = 0 } = state;
-    const built = await publishSearchFile(bucket, merchantKey, allProducts(products, merchantKey));
+    const built = await publishSearchFile(bucket, merchantKey, allProducts(products, merchantKey)).catch(
+      async (error: unknown) => {
+        if (error instanceof InputError)
+          await updateState(products, merchantKey, { tooLargeVersion: version });
+        throw error;
+      },
+    );
     const lastSyncedAt = isSearchBehind(state) || !current ? clock.now() : current.lastSyncedAt;
     const loser = await storeSummary(products, merchantKey, { ...built, lastSyncedAt }, version);
     if (loser) {
@@ -58,6 +64,15 @@ export async function refreshSearchFile(ingest: Ingest, merchantKey: string): Pr
     await updateState(products, merchantKey, { indexedFormat: FORMAT_VERSION });
   }
   await deleteRetiredFiles(ingest, merchantKey);
+}
+
+/** A catalog that is too large is no job to retry: its old file answers, and its next sync reports the cause. */
+export async function runSearchJob(ingest: Ingest, merchantKey: string): Promise<void> {
+  if (isTooLargeToSearch(await readState(ingest.products, merchantKey))) return;
+  await refreshSearchFile(ingest, merchantKey).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+    ingest.log.count('CatalogSyncFailures', { reason: error.message });
+  });
 }
 
 async function isUsable({ bucket }: Ingest, merchantKey: string, key: string): Promise<boolean> {

@@ -33,6 +33,8 @@ export interface SyncState {
   indexedVersion?: number;
   /** The search file's format. Absent for format 1. */
   indexedFormat?: number;
+  /** The last `version` whose products did not fit in a search file. */
+  tooLargeVersion?: number;
 }
 
 export interface Condition {
@@ -92,6 +94,11 @@ export async function markSearchBehind(table: Table, merchantKey: string): Promi
 
 export function isSearchBehind({ version = 0, indexedVersion = 0 }: SyncState): boolean {
   return indexedVersion < version;
+}
+
+/** Another build would fail too, until the products change. */
+export function isTooLargeToSearch({ version = 0, tooLargeVersion }: SyncState): boolean {
+  return version === tooLargeVersion;
 }
 
 export function isLocked({ lockedUntil = 0 }: SyncState, now: number): boolean {

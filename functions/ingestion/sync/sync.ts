@@ -11,7 +11,7 @@ import { type Lock, takeLock } from './lock';
 import { runRefreshJob } from './refresh';
 import { newReport, readReport, writeReport } from './report';
 import type { Run } from './run';
-import { refreshSearchFile } from './search-file';
+import { runSearchJob } from './search-file';
 import { createSpool } from './spool';
 import { markSearchBehind, readState, type SyncState } from './state';
 import { advance } from './steps';
@@ -25,7 +25,7 @@ const RETRY_DELAYS_MS = [5 * MINUTE, 20 * MINUTE];
 export async function runCatalogJob(ingest: Ingest, job: CatalogJob): Promise<void> {
   const merchant = await readMerchant(ingest.merchants, job.merchantKey);
   if (!merchant) return;
-  if (job.kind === 'search') return refreshSearchFile(ingest, job.merchantKey);
+  if (job.kind === 'search') return runSearchJob(ingest, job.merchantKey);
   if (job.kind === 'refresh') return runRefreshJob(ingest, merchant, job);
   if (job.kind === 'preview') return runPreviewJob(ingest, merchant, job);
 
@@ -105,7 +105,7 @@ async function finish(run: Run, outcome: 'succeeded' | 'held' | 'failed'): Promi
 
   if (outcome !== 'succeeded') {
     if (report.step !== 'reading') await markSearchBehind(products, merchantKey);
-    await refreshSearchFile(ingest, merchantKey).catch((error: unknown) =>
+    await runSearchJob(ingest, merchantKey).catch((error: unknown) =>
       log.error('Search rebuild failed', error),
     );
   }
