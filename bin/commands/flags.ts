@@ -8,6 +8,13 @@ export function wholeNumber(hint: string): (text: string) => number {
   };
 }
 
+export function wholeNumberIn(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
 export const minorUnits = wholeNumber('Give a whole number of minor units, such as 10050 for ₹100.50.');
 
 export interface FleetOptions {
@@ -15,11 +22,12 @@ export interface FleetOptions {
 }
 
 export function withConcurrency(command: Command): Command {
-  const parse = (text: string): number => {
-    if (/^[1-9]\d?$/.test(text)) return Number(text);
-    throw new InvalidArgumentError('Give a whole number from 1 to 99.');
-  };
-  return command.option('--concurrency <count>', 'how many merchants to work on at once', parse, 8);
+  return command.option(
+    '--concurrency <count>',
+    'how many merchants to work on at once',
+    wholeNumberIn(1, 99),
+    8,
+  );
 }
 
 /** A command that acts on one merchant's orders or codes. */

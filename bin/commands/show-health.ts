@@ -1,6 +1,7 @@
 import { everyMerchant } from '../../functions/admin/fleet';
 import { merchantHealth, type Problem } from '../../functions/admin/health';
 import { requireRegistered } from '../../functions/admin/merchants/registration';
+import { isoTime } from '../../functions/platform/clock';
 import { openDeployment } from './context';
 import type { FleetOptions } from './flags';
 import { forEachMerchant } from './for-each';
@@ -31,6 +32,11 @@ function problemRow(merchantKey: string, { kind, problem, remedy }: Problem): st
   return [merchantKey, `${problem} ${command ? `Run \`chatshop ${command} ${merchantKey}\`.` : remedy}`];
 }
 
+const withIsoTime = ({ since, ...problem }: Problem): object => ({
+  ...problem,
+  since: since === undefined ? undefined : isoTime(since),
+});
+
 export async function showHealth(options: HealthOptions): Promise<void> {
   const context = await openDeployment(options);
   const merchants =
@@ -43,7 +49,10 @@ export async function showHealth(options: HealthOptions): Promise<void> {
   }));
   const unwell = results.filter(({ problems }) => problems.length > 0);
   if (unwell.length > 0) process.exitCode = 1;
-  if (options.json) return console.log(asJson({ checked: results.length, merchants: unwell, failures }));
+  if (options.json) {
+    const listed = unwell.map((each) => ({ ...each, problems: each.problems.map(withIsoTime) }));
+    return console.log(asJson({ checked: results.length, merchants: listed, failures }));
+  }
   const rows = unwell.flatMap(({ merchantKey, problems }) =>
     problems.map((each) => problemRow(merchantKey, each)),
   );

@@ -15,7 +15,7 @@ export interface Shop {
 
 const demoFile = (name: string): string => join(ROOT, 'local/demo', name);
 
-export const DEMO_OWNER = 'owner@demo.example';
+const DEMO_OWNER = 'owner@demo.example';
 const demoConsole = { users: [{ email: DEMO_OWNER, role: 'owner' as const }] };
 const demoNotifications = { buyerEmails: true, merchantEmails: [DEMO_OWNER] };
 

@@ -50,6 +50,8 @@ test(
     const dry = await run('merchant apply all --dry-run');
     expect([dry.code, writesIn(dry.calls)]).toEqual([0, []]);
     expect(dry.stdout).toContain(`${keys.length} to add, 0 to update, 0 unchanged, 0 failed.`);
+    const lacking = await run('merchant apply all/m0.json --dry-run', { m0: PAYU });
+    expect([lacking.code, lacking.stderr]).toEqual([1, expect.stringMatching(/missing.*CATALOG_TOKEN/)]);
 
     const first = await run('merchant apply all', secrets);
     report('first apply', first.calls);
@@ -202,7 +204,7 @@ test('health names refused credentials, a failing webhook and uncollected orders
   await paidOrder();
   expect(await problemsOf(merchantKey)).toMatchObject([
     { kind: 'delivery_failing', problem: expect.stringMatching(/^1 order could not be sent.*HTTP 500/) },
-    { kind: 'orders_uncollected' },
+    { kind: 'orders_uncollected', since: expect.stringMatching(/^\d{4}-.*Z$/) },
   ]);
   stack.endpoint.behave(merchantKey, 'ok');
   stack.clock.advance(60_000);

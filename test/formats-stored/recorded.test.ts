@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { payuSessionOf } from '../../functions/admin/merchants/payu-account';
 import { withMerchant } from '../../functions/admin/merchants/registration';
@@ -10,8 +10,8 @@ import { createLink } from '../../functions/payu/links';
 import { DAY, MINUTE } from '../../functions/platform/clock';
 import { openTable } from '../../functions/platform/table';
 import { TABLES } from '../../functions/platform/topology';
-import { suspendLongAgo } from '../fleet/support';
-import { send } from '../merchants/support';
+import { runCounted, suspendLongAgo, writesIn } from '../fleet/support';
+import { scratchFolder, send } from '../merchants/support';
 import { BUYER, later, shopperAt } from '../support/shopper';
 import { record, RECORDINGS, restore } from './recording';
 
@@ -71,6 +71,20 @@ describe.each(readdirSync(RECORDINGS))('the data in %s', (file) => {
       ]);
     }
     expect((await stack.cli(['health'])).stdout).toMatch(/^shop +1 order could not be sent.*503/m);
+  });
+
+  test('is unchanged by applying or pulling its own file', async () => {
+    const folder = scratchFolder();
+    const { merchant } = JSON.parse((await stack.cli(['merchant', 'show', 'shop', '--json'])).stdout);
+    folder.write('shop.json', merchant);
+    const applied = await runCounted(stack, ['merchant', 'apply', folder.path]);
+    const pulled = await stack.cli(['merchant', 'pull', folder.path]);
+    rmSync(folder.path, { recursive: true });
+    expect([applied.stdout, writesIn(applied.calls), pulled.stdout]).toEqual([
+      '0 added, 0 updated, 1 unchanged, 0 failed.\n',
+      [],
+      '0 files changed, 1 unchanged, 0 failed.\n',
+    ]);
   });
 
   test('makes a link from a filled ref, in a checkout that outlasts the ref', async () => {

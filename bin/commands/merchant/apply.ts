@@ -35,6 +35,7 @@ function resultLines(applied: Applied, word: string): string[] {
 export async function runApply(paths: string[], options: ApplyOptions): Promise<void> {
   const files = await merchantFilesIn(paths);
   const secrets = options.secretsStdin ? await readSecretsByMerchant() : new Map<string, unknown>();
+  const needsSecrets = options.secretsStdin || !options.dryRun;
   const context = await openDeployment(options);
   const wordFor = (outcome: Applied['outcome']): string =>
     options.dryRun ? DRY_RUN_WORDS[outcome] : outcome;
@@ -54,7 +55,7 @@ export async function runApply(paths: string[], options: ApplyOptions): Promise<
       ...options,
       config,
       keepStatus: !setsStatus,
-      secretsFor: (wanted) => pickSecrets(options, secrets.get(merchantKey), wanted),
+      secretsFor: (wanted) => pickSecrets(options, secrets.get(merchantKey), needsSecrets ? wanted : []),
     });
     if (!options.json) for (const line of resultLines(result, wordFor(result.outcome))) console.log(line);
     // With --json, a secret is not shown until the end.

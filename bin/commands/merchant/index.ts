@@ -1,6 +1,6 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { InputError } from '../../../functions/platform/errors';
-import { type FleetOptions, withConcurrency } from '../flags';
+import { type FleetOptions, wholeNumberIn, withConcurrency } from '../flags';
 import { withTargetOptions } from '../target';
 import type { AddOptions } from './add';
 import type { ApplyOptions } from './apply';
@@ -17,13 +17,6 @@ in the environment or in a JSON object read with --secrets-stdin, under its name
 PAYU_CLIENT_ID, PAYU_CLIENT_SECRET, PAYU_SALT, and CATALOG_<FIELD> for a catalog
 source, such as CATALOG_ACCESS_TOKEN or CATALOG_PASSWORD. With handoff.store, the
 same fields go under STORE_<FIELD> too, from an app or key that may write orders.`;
-
-function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
-}
 
 export const merchantCommand = new Command('merchant').description(
   'Add, change, check and remove merchants. A change takes effect within a minute, with no deployment.',
@@ -139,7 +132,7 @@ withConcurrency(
 )
   .addOption(new Option('--all', 'every active merchant').conflicts('sandboxOrder'))
   .option('--sandbox-order', "then take one small order through PayU's sandbox, and report how PayU behaved")
-  .option('--wait <minutes>', 'how long to wait for that payment', wholeNumber(1, 60), 20)
+  .option('--wait <minutes>', 'how long to wait for that payment', wholeNumberIn(1, 60), 20)
   .action(async (key: string | undefined, options: CheckOptions & FleetOptions & { all?: boolean }) => {
     if ((key === undefined) !== Boolean(options.all))
       throw new InputError("Give a merchant's key, or --all.");
@@ -160,7 +153,7 @@ withSecrets(
   .option('--webhook', 'the secret that signs order events; a new one is made and shown once')
   .addOption(
     new Option('--overlap-hours <hours>', 'how long the old webhook secret also signs; 0 if it has leaked')
-      .argParser(wholeNumber(0, 720))
+      .argParser(wholeNumberIn(0, 720))
       .default(24),
   )
   .option('--yes', 'do not ask before ending the old webhook secret at once')

@@ -60,8 +60,9 @@ async function add(context: DeploymentContext, request: ApplyRequest): Promise<A
   const { config, secretsFor, dryRun } = request;
   const result: Applied = { merchantKey: config.merchantKey, outcome: 'added', changes: [], notes: [] };
   const plan = await planAdd(context, config);
+  const given = secretsFor(plan.wanted);
   if (dryRun) return result;
-  const added = await applyAdd(context, plan, secretsFor(plan.wanted));
+  const added = await applyAdd(context, plan, given);
   const { urls, notes, webhookSecret, registration } = added;
   return {
     ...result,
@@ -120,9 +121,10 @@ async function update(context: AdminContext, request: ApplyRequest): Promise<App
   ];
   const outcome = changes.length > 0 ? 'updated' : 'unchanged';
   const result: Applied = { merchantKey: config.merchantKey, outcome, changes, notes, ...plan.urls };
+  const given = secretsFor(plan.wanted);
   if (dryRun) return checkAccountChange(context, plan).then(() => result);
 
-  if (changes.length > 0) result.webhookSecret = await applyUpdate(context, plan, secretsFor(plan.wanted));
+  if (changes.length > 0) result.webhookSecret = await applyUpdate(context, plan, given);
   if (plan.affectsProducts) notes.push(...(await startCatalog({ ...context, merchant: plan.after })));
   return { ...result, finish: () => finishUpdate(context, plan) };
 }
