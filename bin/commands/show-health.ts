@@ -2,11 +2,12 @@ import { everyMerchant } from '../../functions/admin/fleet';
 import { merchantHealth, type Problem } from '../../functions/admin/health';
 import { requireRegistered } from '../../functions/admin/merchants/registration';
 import { isoTime } from '../../functions/platform/clock';
+import { counted } from '../../functions/platform/counted';
 import { openDeployment } from './context';
 import type { FleetOptions } from './flags';
 import { forEachMerchant } from './for-each';
 import type { TargetOptions } from './target';
-import { asJson, columns, counted } from './terminal';
+import { asJson, columns } from './terminal';
 
 export interface HealthOptions extends TargetOptions, FleetOptions {
   merchant?: string;

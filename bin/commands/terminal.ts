@@ -24,9 +24,6 @@ export function columns(cells: string[][], rightAligned: number | number[] = [])
   );
 }
 
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-
 /** A number under a key such as `startedAt` becomes an ISO 8601 time. */
 export function asJson(value: object): string {
   const withIsoTimes = (key: string, field: unknown): unknown =>

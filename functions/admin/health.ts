@@ -8,6 +8,7 @@ import { type ListReader, openLists } from '../orders/read-lists';
 import { merchantOrders } from '../orders/store';
 import { lastRefusalAt } from '../payu/refusals';
 import { DAY } from '../platform/clock';
+import { counted } from '../platform/counted';
 import type { AdminContext } from './context';
 import { heldPricesProblem } from './held-changes';
 
@@ -33,9 +34,6 @@ export interface Problem {
 }
 
 type Check = (context: AdminContext, lists: ListReader) => Promise<Problem[]>;
-
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 const orderCount = ({ length }: unknown[]): string =>
   length < ORDERS_READ ? counted(length, 'order') : `${ORDERS_READ} or more orders`;

@@ -1,7 +1,8 @@
 import { confirmPrices } from '../../../functions/admin/confirm-prices';
+import { counted } from '../../../functions/platform/counted';
 import { InputError } from '../../../functions/platform/errors';
 import { type AdminOptions, openAdmin } from '../context';
-import { asJson, counted } from '../terminal';
+import { asJson } from '../terminal';
 import { priceJumpTable } from './held-text';
 
 export interface ConfirmOptions extends AdminOptions {

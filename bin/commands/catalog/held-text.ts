@@ -1,6 +1,7 @@
 import type { HeldProduct } from '../../../functions/ingestion/sync/held-products';
+import { counted } from '../../../functions/platform/counted';
 import { formatMoney } from '../../../functions/platform/money';
-import { columns, counted, printable } from '../terminal';
+import { columns, printable } from '../terminal';
 
 export function priceJumpTable(products: HeldProduct[]): string[] {
   const rows = products.flatMap(({ id, name, currency, jumps }) =>

@@ -1,7 +1,8 @@
 import { taxAndWeightOf, type Product } from '../../../functions/catalog/product';
 import type { ColumnReport } from '../../../functions/ingestion/entry';
+import { counted } from '../../../functions/platform/counted';
 import { formatMoney } from '../../../functions/platform/money';
-import { columns, counted, printable } from '../terminal';
+import { columns, printable } from '../terminal';
 import { skippedTable, type SkippedRow } from './report-text';
 
 interface Preview {

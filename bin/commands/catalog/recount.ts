@@ -1,7 +1,8 @@
 import { Command } from 'commander';
+import { counted } from '../../../functions/platform/counted';
 import type { AdminOptions } from '../context';
 import { withTargetOptions } from '../target';
-import { counted, print, printable } from '../terminal';
+import { print, printable } from '../terminal';
 
 async function recount(productIds: string[], options: AdminOptions): Promise<void> {
   const [{ openAdmin }, { recountStock }] = await Promise.all([

@@ -1,6 +1,7 @@
 import type { SyncProgress } from '../../../functions/ingestion/sync/operator';
 import type { SyncReport } from '../../../functions/ingestion/sync/report';
-import { columns, counted, printable } from '../terminal';
+import { counted } from '../../../functions/platform/counted';
+import { columns, printable } from '../terminal';
 import { heldLines } from './held-text';
 
 export type SkippedRow = SyncReport['skipped'][number];

@@ -1,10 +1,11 @@
 import { pullMerchant } from '../../../functions/admin/merchants/pull';
+import { counted } from '../../../functions/platform/counted';
 import { readJsonFile } from '../../json-file';
 import { openDeployment } from '../context';
 import type { FleetOptions } from '../flags';
 import { forEach } from '../for-each';
 import { replaceFile } from '../output';
-import { counted, print, printable } from '../terminal';
+import { print, printable } from '../terminal';
 import { merchantFilesIn } from './files';
 import type { MerchantOptions } from './options';
 

@@ -1,6 +1,7 @@
 import { applyRemoval, planRemoval } from '../../../functions/admin/merchants/remove';
+import { counted } from '../../../functions/platform/counted';
 import { openDeployment } from '../context';
-import { confirm, counted, print } from '../terminal';
+import { confirm, print } from '../terminal';
 import type { MerchantOptions } from './options';
 import { nameOnStage, printWait } from './text';
 

@@ -2,9 +2,10 @@ import { promisify } from 'node:util';
 import { exportOrders, markExported, type OnProgress } from '../../../functions/admin/orders/export';
 import { ordersToCsv } from '../../../functions/admin/orders/export-csv';
 import type { OrderFilter } from '../../../functions/admin/orders/select';
+import { counted } from '../../../functions/platform/counted';
 import { type AdminOptions, openAdmin } from '../context';
 import { writeNewFile } from '../output';
-import { counted, progressPrinter } from '../terminal';
+import { progressPrinter } from '../terminal';
 
 export interface ExportOptions extends AdminOptions, OrderFilter {
   format: 'csv' | 'json';

@@ -7,9 +7,10 @@ import type { Period } from '../../../functions/admin/reports/period';
 import { salesReport } from '../../../functions/admin/reports/sales';
 import { moneyText, type ReportTable, toCsv } from '../../../functions/admin/reports/table';
 import { mapValues } from '../../../functions/platform/collections';
+import { counted } from '../../../functions/platform/counted';
 import { type AdminOptions, openAdmin } from '../context';
 import { makeNewFolder, writeNewFile } from '../output';
-import { columns, counted, print } from '../terminal';
+import { columns, print } from '../terminal';
 
 export interface ReportOptions extends AdminOptions, Partial<Period> {
   output?: string;

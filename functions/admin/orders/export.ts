@@ -6,6 +6,7 @@ import { openLists } from '../../orders/read-lists';
 import { changeOrder, merchantOrders, ORDERS_PER_READ } from '../../orders/store';
 import { isoTime } from '../../platform/clock';
 import { chunks } from '../../platform/collections';
+import { counted } from '../../platform/counted';
 import { InputError } from '../../platform/errors';
 import { inParallel } from '../../platform/parallel';
 import { audit } from '../audit';
@@ -38,9 +39,6 @@ export interface ExportOptions {
 
 /** `total` is unknown while the orders are being found. */
 export type OnProgress = (done: number, total?: number) => void;
-
-const orderCount = ({ length }: Order[]): string =>
-  `${length.toLocaleString('en')} order${length === 1 ? '' : 's'}`;
 
 async function ordersToExport(
   context: AdminContext,
@@ -89,7 +87,9 @@ export async function exportOrders(
 ): Promise<OrderExport> {
   const orders = await ordersToExport(context, filter, options);
   const { since, until } = filter;
-  const subject = [orderCount(orders), since && `from ${since}`, until && `to ${until}`].filter(Boolean);
+  const subject = [counted(orders.length, 'order'), since && `from ${since}`, until && `to ${until}`].filter(
+    Boolean,
+  );
   if (orders.length > 0) await audit(context, 'order.export', subject.join(' '));
   const exported: ExportedOrder[] = [];
   for (const page of chunks(orders, ORDERS_PER_READ)) {
@@ -114,7 +114,7 @@ export async function markExported(
 ): Promise<void> {
   const unmarked = orders.filter((order) => unexportedEvents(order).length > 0);
   if (unmarked.length === 0) return;
-  await audit(context, 'order.mark_collected', orderCount(unmarked));
+  await audit(context, 'order.mark_collected', counted(unmarked.length, 'order'));
   const now = context.clock.now();
   const delivery = { state: 'delivered', attempts: 1, since: now } as const;
   let done = 0;
