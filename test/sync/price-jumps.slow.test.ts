@@ -1,5 +1,6 @@
 import '@aws-sdk/client-lambda';
 import { confirmPrices } from '../../functions/admin/confirm-prices';
+import { createDeploymentContext } from '../../functions/handlers/admin-context';
 import { deleteCatalog } from '../../functions/ingestion/sync/delete-catalog';
 import { readCatalogStatus } from '../../functions/ingestion/sync/status';
 import { DAY, MINUTE } from '../../functions/platform/clock';
@@ -10,7 +11,11 @@ import { csv, metricCount, storedPrices } from './support';
 
 const shops = useShops();
 const heldBy = async (merchant) => (await readCatalogStatus(shops.stack.runtime, merchant, 1)).held;
-const confirm = (merchant, wanted) => confirmPrices({ runtime: shops.stack.runtime, merchant }, wanted);
+const confirm = (merchant, wanted) =>
+  confirmPrices(
+    { ...createDeploymentContext(shops.stack.runtime, { kind: 'cli', name: 'test' }), merchant },
+    wanted,
+  );
 
 async function feedShop(feed) {
   const { stack } = shops;
