@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { VERSION } from '../../functions/platform/version';
-import stayOnLoopback from '../support/stay-on-loopback.js';
+import stayOnLoopback from '../support/jest/stay-on-loopback.js';
 import { record, RECORDINGS } from './recording';
 
 stayOnLoopback();

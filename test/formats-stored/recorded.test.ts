@@ -17,7 +17,8 @@ import { record, RECORDINGS, restore } from './recording';
 
 test('what is stored today carries a format version', async () => {
   const { tables, secrets, secretVersions } = JSON.parse(await record());
-  const isPointerOrCounter = ({ pk = '' }) => /^@|#(insight|key|list|payment|quota)#/.test(pk);
+  const isPointerOrCounter = ({ pk = '', sk = '' }) =>
+    sk.startsWith('week#') || /^@|#(insight|key|list|payment|quota)#|#(audit|counter)$/.test(pk);
   const texts = [...Object.values(secrets), ...secretVersions.map(({ SecretString }) => SecretString)];
   const stored = [...Object.values(tables).flat(), ...texts.map((text) => JSON.parse(text))];
   expect(stored.length).toBeGreaterThan(12);
@@ -49,6 +50,36 @@ describe.each(readdirSync(RECORDINGS))('the data in %s', (file) => {
       { name: 'Large', price: 12000, inStock: false },
     ]);
   });
+
+  if (file !== '1.0.0.json')
+    test('keeps its invoices, shipment, code, sales, API key and audit trail', async () => {
+      const { invoiceNumber, apiKey } = world.invoiced;
+      const json = async (command) =>
+        JSON.parse((await stack.cli([...command.split(' '), '--merchant', 'gst', '--json'])).stdout);
+      const headers = { authorization: `Bearer ${apiKey}` };
+      const reply = await fetch(`${stack.url}/merchant/v1/orders/${invoiceNumber}`, { headers });
+      expect(await reply.json()).toMatchObject({
+        buyer: BUYER,
+        discount: 990,
+        shipments: [{ trackingNumber: '123' }],
+        // Half of 14,000, with each tax rounded by itself.
+        credits: [{ amount: 7001, creditNoteNumber: expect.stringMatching(/0001$/) }],
+      });
+      expect(await json('discounts list')).toMatchObject([{ code: 'ONCE', used: 1 }]);
+      expect(JSON.stringify(await json('audit'))).toContain('order.refund');
+      expect(JSON.stringify(await json('reports gst --since 2020-01-01 --until 2099-01-01'))).toContain(
+        'Karnataka',
+      );
+
+      const buyer = await shopperAt(stack, 'gst');
+      expect((await buyer.ask('getProduct', { productId: 'jam' })).product.variants[0].stockQuantity).toBe(1);
+      const again = await buyer.linkArgs({ discountCode: 'ONCE', amount: 19010 });
+      expect(await buyer.ask('createPaymentLink', again)).toMatchObject({ errorCode: 'DISCOUNT_INVALID' });
+      const next = await buyer.paidOrder();
+      expect((await buyer.ask('getOrder', { invoiceNumber: next.invoiceNumber })).taxInvoiceNumber).toMatch(
+        /0002$/,
+      );
+    });
 
   test('has the default retention, not 30 days of its own', async () => {
     const merchant = await readMerchant(openTable(stack.runtime, 'merchants'), 'shop');
@@ -154,6 +185,8 @@ describe.each(readdirSync(RECORDINGS))('the data in %s', (file) => {
     expect(await stack.cli(['merchant', 'remove', 'shop', '--yes'])).toMatchObject({ code: 0 });
     const left = (await Promise.all(Object.keys(TABLES).map(stack.scan))).flat();
     const expiresSoon = ({ pk, ttl }) => /#(key|quota)#/.test(pk) && ttl * 1000 < stack.clock.now() + 7 * DAY;
-    expect(left.filter((item) => !expiresSoon(item))).toMatchObject([{ action: 'merchant.remove' }]);
+    expect(left.filter((item) => !expiresSoon(item) && !item.pk.startsWith('gst#'))).toMatchObject([
+      { action: 'merchant.remove' },
+    ]);
   });
 });

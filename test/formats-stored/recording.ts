@@ -30,6 +30,10 @@ jam,Plum jam,Pantry,Size,Small,JAM-S,74.95,shopify,3,deny
 jam,,,,Large,JAM-L,120.00,shopify,0,deny
 `;
 
+// JSON has no form of its own for DynamoDB's sets.
+const withSets = (_, value) => (value instanceof Set ? { $set: [...value] } : value);
+const fromSets = (_, value) => (value?.$set ? new Set(value.$set) : value);
+
 /** A stack, and the merchant's feed server. The data folder is how the KMS stand-in's key gets in and out. */
 async function startWorld({ recordedAt, kms } = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), 'chatshop-stored-'));
@@ -44,7 +48,29 @@ async function startWorld({ recordedAt, kms } = {}) {
   return { stack, site, stop, kms: JSON.parse(readFileSync(keyFile, 'utf8')) };
 }
 
+/** A second merchant, with what 1.0.0 did not have: invoices, a code, stock sales, a shipment, emails and a key. */
+async function tradeWithInvoices(stack) {
+  const file = {
+    merchantKey: 'gst',
+    gst: { gstin: '29AAAAA0000A1ZY', legalName: 'Shop', address: '1 Test Street' },
+    tax: { defaultRatePercent: 5 },
+    notifications: { buyerEmails: true },
+  };
+  await stack.addMerchant(file, { feed: FEED });
+  const cli = (command) => stack.cli([...command.split(' '), '--merchant', 'gst']);
+  await cli('discounts add ONCE --amount 990 --max-uses 5 --once-per-buyer');
+  const shopper = await shopperAt(stack, 'gst');
+  const items = [{ productId: 'jam', variantId: 'JAM-S', quantity: 2 }];
+  const { invoiceNumber } = await shopper.paidOrder({ items, discountCode: 'ONCE', amount: 14000 });
+  await cli(`orders ship ${invoiceNumber} --carrier Delhivery --tracking 123 --line 1:1`);
+  await cli(`orders refund ${invoiceNumber} --line 1:1 --yes`);
+  await stack.idle();
+  const apiKey = (await stack.cli(['merchant', 'keys', 'add', 'gst', '--name', 'Packer'])).stdout.trim();
+  return { invoiceNumber, apiKey };
+}
+
 async function trade({ stack, site }) {
+  const invoiced = await tradeWithInvoices(stack);
   const merchant = await stack.addMerchant(
     { merchantKey: 'shop', hostname: 'shop.example', catalog: { source: site.source } },
     { catalogSecrets: { token: site.token } },
@@ -54,7 +80,7 @@ async function trade({ stack, site }) {
   const shopper = await shopperAt(stack, 'shop');
   stack.endpoint.behave('shop', 503);
   const undelivered = await shopper.paidOrder();
-  return { undelivered, open: await shopper.order(), filledRef: await shopper.fillForm() };
+  return { invoiced, undelivered, open: await shopper.order(), filledRef: await shopper.fillForm() };
 }
 
 async function dump({ runtime, scan }) {
@@ -65,11 +91,13 @@ async function dump({ runtime, scan }) {
     stored.secrets[Name] = (
       await secretStore.send(new GetSecretValueCommand({ SecretId: Name }))
     ).SecretString;
-  const { secretVersions } = await readMerchant(openTable(runtime, 'merchants'), 'shop');
-  for (const [kind, { id, label }] of Object.entries(secretVersions)) {
-    const SecretId = secretName(openSecretStore(runtime), kind, 'shop');
-    const { SecretString } = await secretStore.send(new GetSecretValueCommand({ SecretId, VersionId: id }));
-    stored.secretVersions.push({ SecretId, SecretString, ClientRequestToken: id, VersionStages: [label] });
+  for (const merchantKey of ['shop', 'gst']) {
+    const { secretVersions } = await readMerchant(openTable(runtime, 'merchants'), merchantKey);
+    for (const [kind, { id, label }] of Object.entries(secretVersions)) {
+      const SecretId = secretName(openSecretStore(runtime), kind, merchantKey);
+      const { SecretString } = await secretStore.send(new GetSecretValueCommand({ SecretId, VersionId: id }));
+      stored.secretVersions.push({ SecretId, SecretString, ClientRequestToken: id, VersionStages: [label] });
+    }
   }
   const { client, name: Bucket } = openCatalogBucket(runtime);
   for (const { Key } of (await client.send(new ListObjectsV2Command({ Bucket }))).Contents) {
@@ -85,7 +113,7 @@ export async function record() {
   const { stack, site, kms } = world;
   try {
     const facts = await trade(world);
-    return JSON.stringify({ recordedAt: stack.clock.now(), kms, facts, ...(await dump(stack)) })
+    return JSON.stringify({ recordedAt: stack.clock.now(), kms, facts, ...(await dump(stack)) }, withSets)
       .replaceAll(stack.url, '{stack}')
       .replaceAll(site.origin, '{feed}');
   } finally {
@@ -103,7 +131,7 @@ export async function restore(text) {
     secrets,
     secretVersions = [],
     objects,
-  } = JSON.parse(text.replaceAll('{stack}', url).replaceAll('{feed}', world.site.origin));
+  } = JSON.parse(text.replaceAll('{stack}', url).replaceAll('{feed}', world.site.origin), fromSets);
   for (const [table, items] of Object.entries(tables)) {
     const { client, name: TableName } = openTable(runtime, table);
     for (const Item of items) await client.send(new PutCommand({ TableName, Item }));
