@@ -1,21 +1,17 @@
 // Format 1 is a gzipped SQLite database. Such a file answers through this until the scheduler has replaced it.
 import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import sqlite, { type Database } from 'node-sqlite3-wasm';
 import { mapValues } from '../../platform/collections';
+import { withTempFile } from '../../platform/temp-file';
 import { ATTRIBUTE_TYPES, type Attributes, type Contents, encode, listOf } from './format';
 import { pack } from './occurrences';
 
 /** Gives the file in today's format. */
-export async function upgradeSqliteFile(gzipped: Readable): Promise<Buffer> {
-  const folder = await mkdtemp(join(tmpdir(), 'chatshop-search-'));
-  try {
-    const path = join(folder, 'search.sqlite');
+export function upgradeSqliteFile(gzipped: Readable): Promise<Buffer> {
+  return withTempFile(async (path) => {
     await pipeline(gzipped, createGunzip(), createWriteStream(path));
     const database = new sqlite.Database(path, { readOnly: true });
     try {
@@ -23,9 +19,7 @@ export async function upgradeSqliteFile(gzipped: Readable): Promise<Buffer> {
     } finally {
       database.close();
     }
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 function contentsOf(database: Database): Contents {

@@ -1,7 +1,7 @@
 // A cell that shows $12 holds only 12. The workbook reader gives no formats, so they are found here.
 import { isCurrency } from '../../platform/money';
 import { currencyStyle, isSignOf } from '../mapping/currency-signs';
-import { attributes, columnNumber } from './xlsx-merges';
+import { attributes, columnNumber } from './xlsx-xml';
 
 /** A cell whose format shows another currency than the shop's. Counted from 0. */
 export interface ForeignCell {

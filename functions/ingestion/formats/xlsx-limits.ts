@@ -3,7 +3,7 @@ import { Parse, type Entry } from 'unzipper-esm';
 import { InputError } from '../../platform/errors';
 import { overLimit } from '../../platform/limits';
 import { MAX_ROWS, MAX_WORKBOOK_CELLS, MAX_WORKBOOK_UNPACKED_BYTES } from './limits';
-import { columnNumber } from './xlsx-merges';
+import { columnNumber } from './xlsx-xml';
 
 const ROW_OR_CELL = /<(?:\w+:)?(row|c)(\s[^<]*)/g;
 const POSITION = /[\s:]r\s*=\s*["']([^"']*)/;
@@ -32,21 +32,17 @@ function tooLarge(): InputError {
   return new InputError(`${message} Save it as CSV.`);
 }
 
-/** Unpacks the workbook once, with the reader's own unzip library, to refuse what would not fit in memory. */
-export async function checkWorkbookSize(
-  zip: Buffer,
-  onPart: (path: string, xml: string) => void,
-): Promise<void> {
+/** Each part's XML by its path, unpacked with the reader's own library. Refuses what would not fit in memory. */
+export async function unpackWorkbook(zip: Buffer): Promise<Map<string, string>> {
   if (!zip.includes('PK\x05\x06', -65_557)) throw new InputError('The workbook is cut off.');
   const total = { declared: 0, xml: 0, pictures: 0, rows: 0, cells: 0 };
-  let isWorkbook = false;
+  const parts = new Map<string, string>();
   let current: Entry | undefined;
 
   // A fault in the archive does not end the entry being read, which would wait for ever.
   const entries = Readable.from([zip]).pipe(Parse({ forceStream: true }));
   entries.on('error', () => current?.destroy());
   for await (current of entries as AsyncIterable<Entry>) {
-    isWorkbook ||= current.path.startsWith('xl/');
     const kind = /\.xml(?:\.rels)?$/.test(current.path) ? 'xml' : 'pictures';
     // The reader sets aside as much memory as an entry claims to need.
     if (kind === 'xml' && 'uncompressedSize' in current.vars)
@@ -58,14 +54,15 @@ export async function checkWorkbookSize(
       if (kind === 'xml') chunks.push(chunk);
     }
     const xml = Buffer.concat(chunks).toString('latin1');
-    onPart(current.path, xml);
+    parts.set(current.path, xml);
     const { rows, cells } = extentOf(xml);
     if ((total.rows += rows) > SHEET_ROWS + MAX_ROWS) throw overLimit('The workbook', MAX_ROWS, 'rows');
     if ((total.cells += cells) > MAX_WORKBOOK_CELLS)
       throw overLimit('The workbook', MAX_WORKBOOK_CELLS, 'cells');
   }
-  if (!isWorkbook)
+  if (![...parts.keys()].some((path) => path.startsWith('xl/')))
     throw new InputError(
       'The file is a zip archive but not an .xlsx workbook. Unzip it, or save it as .xlsx or CSV.',
     );
+  return parts;
 }

@@ -12,8 +12,9 @@ import { MAX_ROWS, MAX_WORKBOOK_BYTES } from './limits';
 import { movedCellCheck } from './moved-cells';
 import type { FeedRules, OpenFeed, TableRow } from './table';
 import { foreignCells, foreignSigns, showSigns, type ForeignCell } from './xlsx-currencies';
-import { checkWorkbookSize } from './xlsx-limits';
-import { createMergeFinder, fillMerged, type Merge } from './xlsx-merges';
+import { unpackWorkbook } from './xlsx-limits';
+import { fillMerged, type Merge, mergesIn } from './xlsx-merges';
+import { sheetPaths } from './xlsx-xml';
 
 interface Sheet {
   sheet: string;
@@ -26,17 +27,14 @@ interface Sheet {
 const EVERY_SHEET = '*';
 
 /** What the workbook reader does not give, for each sheet. */
-async function readFormatting(zip: Buffer, currency: string): Promise<Pick<Sheet, 'merges' | 'foreign'>[]> {
-  const finder = createMergeFinder();
-  const parts = new Map<string, string>();
-  await checkWorkbookSize(zip, (path, xml) => {
-    finder.add(path, xml);
-    parts.set(path, xml);
-  });
+async function readFormatting(zip: Buffer, currency: string): Promise<Partial<Sheet>[]> {
+  const parts = await unpackWorkbook(zip);
   const signs = foreignSigns(parts.get('xl/styles.xml') ?? '', currency);
-  return finder
-    .bySheet()
-    .map(({ path, merges }) => ({ merges, foreign: foreignCells(parts.get(path) ?? '', signs) }));
+  // Each part is read once, however many sheets name it.
+  const byPath = new Map(
+    [...parts].map(([path, xml]) => [path, { merges: mergesIn(xml), foreign: foreignCells(xml, signs) }]),
+  );
+  return sheetPaths(parts).map((path) => byPath.get(path) ?? {});
 }
 
 async function readSheets(file: FeedFile, currency: string): Promise<Sheet[]> {

@@ -213,6 +213,7 @@ function likeliest(field: Field, indexes: number[], all: ColumnName[]): number[]
   };
   if (field === 'stockQuantity') return preferring(/^(?!.*\b(?:opening|initial)\b)/);
   if (field === 'taxRatePercent') return preferring(/rate|slab|percent|pct/).slice(0, 1);
-  const names = field === 'name' ? preferring(/item|product/) : [];
-  return field === 'name' ? (names.length === 1 ? names : []) : indexes.slice(0, 1);
+  if (field !== 'name') return indexes.slice(0, 1);
+  const names = preferring(/item|product/);
+  return names.length === 1 ? names : [];
 }

@@ -1,3 +1,4 @@
+import { shorten } from '../../catalog/shorten';
 import { htmlToText } from './html';
 
 // Only real tags count, so that "Cable <Type C>" keeps its words.
@@ -30,9 +31,7 @@ export function plainLine(text = ''): string {
 
 /** A name, category or option. It is repeated in listings, carts and orders, so a runaway one is shortened. */
 export function plainName(text = ''): string {
-  const line = plainLine(text);
-  if (line.length <= MAX_NAME_LENGTH) return line;
-  return `${line.slice(0, MAX_NAME_LENGTH - 1).replace(/\p{Cs}$/u, '')}…`;
+  return shorten(plainLine(text), MAX_NAME_LENGTH);
 }
 
 /** An http(s) URL, or "". */
@@ -44,6 +43,6 @@ export function imageUrl(text = '', baseUrl?: string): string {
   const full = isAbsolute
     ? text.replace(/^\/\//, 'https://')
     : `${baseUrl?.replace(/\/$/, '')}/${text.replace(/^\//, '')}`;
-  const url = URL.canParse(full) ? new URL(full) : undefined;
+  const url = URL.parse(full);
   return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url.href : '';
 }

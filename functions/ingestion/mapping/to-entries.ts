@@ -4,13 +4,13 @@ import {
   type CatalogVariant,
   type TaxAndWeight,
 } from '../../catalog/product';
+import { jsonBytes } from '../../catalog/shorten';
 import type { CatalogEntry } from '../entry';
 import { isProblem, quoted, type OfferDraft, type Problem, type ProductDraft, type ReadRules } from './draft';
 import { readOfferPrices } from './offer-prices';
 import { imageUrl, plainLine, plainName, plainText } from './text';
 import { detached } from './values';
 
-/** Leaves room for keys and bookkeeping in DynamoDB's 400 KB item. */
 const MAX_ID_LENGTH = 255;
 const CHOICE = /size|colou?r|shade|flavou?r|variant|option/i;
 const ROUNDED_BY_A_SPREADSHEET = /^\d(?:[.,]\d+)?E\+\d\d$/i;
@@ -177,10 +177,7 @@ function roughLength(value: unknown): number {
 
 function isTooLarge(product: CatalogProduct): boolean {
   // No character takes more than six bytes of JSON, so nearly every product is spared the exact count.
-  return (
-    roughLength(product) * 6 > MAX_PRODUCT_BYTES &&
-    Buffer.byteLength(JSON.stringify(product)) > MAX_PRODUCT_BYTES
-  );
+  return roughLength(product) * 6 > MAX_PRODUCT_BYTES && jsonBytes(product) > MAX_PRODUCT_BYTES;
 }
 
 /**

@@ -1,7 +1,4 @@
 import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { GetObjectCommand } from '@aws-sdk/client-s3';
@@ -9,6 +6,7 @@ import type { Merchant } from '../../merchants/merchant';
 import { SECOND } from '../../platform/clock';
 import { InputError, isErrorNamed } from '../../platform/errors';
 import { uploadFile } from '../../platform/objects';
+import { withTempFile } from '../../platform/temp-file';
 import { configHashOf } from '../sync/basis';
 import type { Ingest } from '../sync/ingest';
 import type { PreviewJob, SyncJob } from '../sync/jobs';
@@ -46,15 +44,11 @@ async function copyAndSample(ingest: Ingest, merchant: Merchant, preview: Previe
         ? new InputError('The file did not arrive. Upload it again.')
         : error;
     });
-  const folder = await mkdtemp(join(tmpdir(), 'chatshop-preview-'));
-  try {
-    const path = join(folder, 'feed');
+  return withTempFile(async (path) => {
     await pipeline(Body as Readable, createWriteStream(path));
     await uploadFile(bucket, previewedFileKey(merchantKey, preview), path);
-    return await sampleFile(path, { ...preview.settings, currency, timeZone, tax, now: clock.now() });
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+    return sampleFile(path, { ...preview.settings, currency, timeZone, tax, now: clock.now() });
+  });
 }
 
 /** The first half of the sync that Publish would start. It writes no product. */

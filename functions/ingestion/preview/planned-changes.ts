@@ -1,9 +1,9 @@
 import { productIn, type ProductItem, productKey } from '../../catalog/store';
 import { readItems } from '../../platform/batch-read';
-import { productItem } from '../sync/items';
 import { type Plan, planWrites, whyHeld } from '../sync/plan';
 import { type CheckedItem, holdIfPriceJumps, priceJumpsOf, sourceProductIn } from '../sync/price-jumps';
 import type { Run } from '../sync/run';
+import { plannedItems } from '../sync/write-step';
 import type { Listed, PlannedChanges } from './record';
 import { shownProduct } from './shown-product';
 
@@ -14,12 +14,10 @@ function addTo<Item>(list: Listed<Item>, item: () => Item): void {
   if (list.count++ < MAX_LISTED) list.first.push(item());
 }
 
-async function* itemsToWrite({ spool, merchant }: Run, { toWrite }: Plan): AsyncGenerator<ProductItem[]> {
+async function* itemsToWrite(run: Run, plan: Plan): AsyncGenerator<ProductItem[]> {
   const batch: ProductItem[] = [];
-  for await (const { id, fingerprint, json } of spool.lines()) {
-    if (fingerprint !== spool.fingerprints.get(id) || !toWrite.delete(id)) continue;
-    if (batch.push(productItem(merchant.merchantKey, id, json, 0)) === ITEMS_PER_READ) yield batch.splice(0);
-  }
+  for await (const item of plannedItems(run, { ...plan, toRemove: [] }))
+    if (batch.push(item) === ITEMS_PER_READ) yield batch.splice(0);
   yield batch;
 }
 

@@ -1,7 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { writeFile } from 'node:fs/promises';
 import type { CatalogProduct } from '../../catalog/product';
 import { encode, FORMAT_VERSION, MAX_FILE_BYTES } from '../../catalog/search/format';
 import { labelKey } from '../../catalog/search/text';
@@ -9,6 +7,7 @@ import type { CatalogSummary } from '../../catalog/store';
 import type { Bucket } from '../../platform/bucket';
 import { sum } from '../../platform/collections';
 import { uploadFile } from '../../platform/objects';
+import { withTempFile } from '../../platform/temp-file';
 import { buildSearchFile } from './build';
 import { tooMuchText } from './inverted-index';
 
@@ -41,14 +40,10 @@ export async function publishSearchFile(
 
   const pieces = encode(await buildSearchFile(counted()));
   if (sum(pieces.map(({ length }) => length)) > MAX_FILE_BYTES) throw tooMuchText();
-  const folder = await mkdtemp(join(tmpdir(), 'chatshop-search-'));
-  try {
-    const path = join(folder, 'search.bin');
+  await withTempFile(async (path) => {
     await writeFile(path, pieces);
     await uploadFile(bucket, searchFileKey, path);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
   return {
     productCount,
     searchFileKey,

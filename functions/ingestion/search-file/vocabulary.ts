@@ -1,5 +1,6 @@
 import type { Tables } from '../../catalog/search/format';
 import { isSpellable, termOf } from '../../catalog/search/text';
+import { detached } from '../mapping/values';
 
 /** Later words are still indexed, but no typo is repaired to them. */
 const MAX_WORDS = 300_000;
@@ -22,8 +23,7 @@ export function createVocabulary(): Vocabulary {
         return known.term;
       }
       if (words.size >= MAX_WORDS) return termOf(word);
-      // A substring would keep the whole description that it came from in memory.
-      const copy = Buffer.from(word).toString();
+      const copy = detached(word);
       const term = termOf(copy);
       words.set(copy, { term, count: 1 });
       return term;

@@ -53,7 +53,7 @@ export interface Source {
 export interface SourceTools {
   clock: Clock;
   fetch: GuardedFetch;
-  /** For `resolveGuarded`, where the protocol is not HTTP. */
+  /** For `addressToDial`, where the protocol is not HTTP. */
   allowedPrivateHosts: string[];
   aws: AwsClientOptions;
   bucket: Bucket;

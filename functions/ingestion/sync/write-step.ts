@@ -12,7 +12,7 @@ const WINDOW_ITEMS = 800;
 const WINDOW_CHARACTERS = 4_000_000;
 
 /** Removals come last, so a product that changed its id is never missing under both. */
-async function* plannedItems(run: Run, { toWrite, toRemove }: Plan): AsyncGenerator<ProductItem> {
+export async function* plannedItems(run: Run, { toWrite, toRemove }: Plan): AsyncGenerator<ProductItem> {
   const { merchantKey } = run.merchant;
   const observedAt = observedAtOf(run);
   if (toWrite.size > 0) {

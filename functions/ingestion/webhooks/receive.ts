@@ -1,5 +1,4 @@
-import { sourceWithChanges } from '../../merchants/config/catalog-capabilities';
-import { supportsLookup } from '../../merchants/config/catalog-capabilities';
+import { sourceWithChanges, supportsLookup } from '../../merchants/config/catalog-capabilities';
 import type { Merchant } from '../../merchants/merchant';
 import type { SecretReader } from '../../merchants/secrets';
 import type { Merchants } from '../../merchants/store';

@@ -2,8 +2,7 @@ import type { ConnectedConfig, DatabaseConfig } from '../../../merchants/config/
 import { DAY } from '../../../platform/clock';
 import { collect } from '../../../platform/collections';
 import { parseExactJson } from '../../../platform/exact-json';
-import type { Lookup, LookupContext } from '../source';
-import type { ReadRequest, Source, SourceEvent } from '../source';
+import type { Lookup, LookupContext, ReadRequest, Source, SourceEvent } from '../source';
 import { rulesFor } from './rows';
 import { withConnection } from './session';
 import { streamLookup, streamSource } from './stream';

@@ -6,8 +6,7 @@ import type { CatalogEntry } from '../../entry';
 import { quoted, type ReadRules } from '../../mapping/draft';
 import { type MappedRow, recordMapper } from '../../mapping/row-mapper';
 import { createRowStore } from '../../mapping/row-store';
-import type { Lookup, LookupContext } from '../source';
-import type { Source } from '../source';
+import type { Lookup, LookupContext, Source } from '../source';
 import { fieldColumns, groupedEntries, rulesFor } from './rows';
 
 type StreamConfig = EngineConfig<'stream'>;

@@ -18,7 +18,7 @@ export interface Page {
 
 /** An http(s) address, or undefined. */
 export function resolve(address: string | undefined, base?: URL): URL | undefined {
-  const url = address?.trim() && URL.canParse(address, base) ? new URL(address, base) : undefined;
+  const url = address?.trim() ? URL.parse(address, base) : undefined;
   return url && /^https?:$/.test(url.protocol) ? url : undefined;
 }
 
