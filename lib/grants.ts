@@ -189,14 +189,7 @@ export const GRANTS: Record<FunctionName, Grant[]> = {
   ],
 };
 
-const MANAGE_ITEMS: TableAction[] = [
-  'GetItem',
-  'Scan',
-  'PutItem',
-  'UpdateItem',
-  'DeleteItem',
-  'BatchWriteItem',
-];
+const MANAGE_ITEMS: TableAction[] = ['GetItem', 'PutItem', 'UpdateItem', 'DeleteItem', 'BatchWriteItem'];
 const MANAGE_SECRETS: SecretAction[] = [
   'GetSecretValue',
   'CreateSecret',
@@ -208,7 +201,7 @@ const REDRIVE: QueueAction[] = ['GetQueueUrl', 'GetQueueAttributes', 'ReceiveMes
 
 /** For whoever runs the `chatshop` command against a stage. */
 export const OPERATOR_GRANTS: Grant[] = [
-  { table: 'merchants', actions: MANAGE_ITEMS },
+  { table: 'merchants', actions: [...MANAGE_ITEMS, 'Scan'] },
   { table: 'products', actions: [...MANAGE_ITEMS, 'BatchGetItem', 'Query'] },
   { table: 'orders', actions: MANAGE_ITEMS },
   ...READ_ORDER_LISTS,

@@ -121,8 +121,10 @@ export async function startTestStack({
     return Object.assign(client, { tools, call });
   }
 
+  // The operator may scan only the merchants table.
+  const ownRuntime = { ...runtime, aws: stack.aws.clientOptions('local') };
   async function scan(tableName: TableName) {
-    const { client, name } = openTable(runtime, tableName);
+    const { client, name } = openTable(ownRuntime, tableName);
     const items = [];
     for await (const { Items = [] } of paginateScan({ client }, { TableName: name })) items.push(...Items);
     return items;
