@@ -12,8 +12,9 @@ import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { Construct } from 'constructs';
+import { entriesOf } from '../functions/platform/collections';
 import { countMetric, type Monitored } from './metrics';
-import { entriesOf, stageName } from './names';
+import { stageName } from './names';
 import type { Stage } from './stage-config';
 
 interface AlarmSpec {

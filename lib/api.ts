@@ -5,9 +5,10 @@ import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations
 import { Certificate } from 'aws-cdk-lib/aws-certificatemanager';
 import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
+import { entriesOf } from '../functions/platform/collections';
 import { FUNCTIONS } from '../functions/platform/topology';
 import type { Functions } from './functions';
-import { entriesOf, stageName } from './names';
+import { stageName } from './names';
 import { domainsOf, type Stage } from './stage-config';
 
 /** Logs the route's pattern, since the path can hold an invoice number. No query, body or IP address is logged. */

@@ -1,8 +1,7 @@
 import { cp, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { mapValues } from '../functions/platform/collections';
+import { entriesOf, mapValues } from '../functions/platform/collections';
 import { type FunctionName, FUNCTIONS } from '../functions/platform/topology';
-import { entriesOf } from './names';
 import { DIST } from './paths';
 
 export const HANDLER = 'index.handler';

@@ -1,10 +1,10 @@
 import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join, posix, relative, resolve } from 'node:path';
 import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
+import { entriesOf } from '../functions/platform/collections';
 import { type FunctionName, FUNCTIONS } from '../functions/platform/topology';
 import { buildWidget } from '../widget/build';
 import { type Bundles, bundlesIn, WIDGET_FILE } from './bundle-layout';
-import { entriesOf } from './names';
 import { ROOT } from './paths';
 
 /**

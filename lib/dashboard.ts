@@ -6,9 +6,10 @@ import {
   type Metric,
 } from 'aws-cdk-lib/aws-cloudwatch';
 import type { Construct } from 'constructs';
+import { entriesOf } from '../functions/platform/collections';
 import type { Metric as MetricName } from '../functions/platform/log';
 import { countMetric, type Monitored } from './metrics';
-import { entriesOf, stageName } from './names';
+import { stageName } from './names';
 import type { Stage } from './stage-config';
 
 const FULL_WIDTH = 24;

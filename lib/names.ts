@@ -8,8 +8,3 @@ export function stageName({ name }: Stage, suffix?: string): string {
 export function secretPrefix({ name }: Stage): string {
   return `chatshop/${name}`;
 }
-
-/** `Object.entries`, for a record whose type lists its keys. */
-export function entriesOf<Name extends string, Value>(record: Record<Name, Value>): [Name, Value][] {
-  return Object.entries(record) as [Name, Value][];
-}

@@ -4,7 +4,8 @@ import type { ManagedPolicy } from 'aws-cdk-lib/aws-iam';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Topic } from 'aws-cdk-lib/aws-sns';
 import type { Construct } from 'constructs';
-import { type FunctionName, FUNCTIONS } from '../functions/platform/topology';
+import { entriesOf } from '../functions/platform/collections';
+import type { FunctionName } from '../functions/platform/topology';
 import { arnsOf, createOperatorPolicy } from './access';
 import { createAlarms } from './alarms';
 import { addRoutes, createApi } from './api';
@@ -14,7 +15,7 @@ import { createDashboard } from './dashboard';
 import { createEmail } from './email';
 import { createFunctions } from './functions';
 import { GRANTS } from './grants';
-import { entriesOf, stageName } from './names';
+import { stageName } from './names';
 import { createQueues } from './queues';
 import { settingsOf } from './settings';
 import { parseStage, type StageFile } from './stage-config';
@@ -70,9 +71,9 @@ export class ChatshopStack extends Stack {
     this.alarmTopic = topic;
     this.operatorPolicy = createOperatorPolicy(this, stage, arns);
 
-    const catalogReaders = entriesOf(FUNCTIONS)
+    const catalogReaders = entriesOf(functions)
       .filter(([name]) => GRANTS[name].some((grant) => 'roles' in grant))
-      .map(([name]) => functions[name].role?.roleArn);
+      .map(([, { role }]) => role?.roleArn);
     const output = (key: string, value: string, description: string): CfnOutput =>
       new CfnOutput(this, key, { value, description });
     output('PublicUrl', publicUrl, 'Where connectors, PayU and stores reach this stage.');

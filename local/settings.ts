@@ -1,7 +1,7 @@
 import type { Quotas } from '../functions/merchants/merchant';
 import type { PayuEndpoints, PayuHosts } from '../functions/payu/endpoints';
 import type { Runtime } from '../functions/platform/runtime';
-import { STAGE } from './aws/names';
+import { resourceName } from './aws/names';
 import { LOOPBACK, LOOPBACK_HOSTS } from './http';
 
 const CHAT_HOSTS = ['https://chatgpt.com', 'https://claude.ai'];
@@ -46,7 +46,7 @@ export function stageSettings({
     PRIVATE_PROFILE_HOSTS: publicUrl === url ? LOOPBACK_HOSTS.join(',') : '',
     MAIL_TEST_RECIPIENTS: 'anyone',
     PAYU_ENDPOINTS: JSON.stringify(endpoints),
-    CATALOG_LOOKUP_FUNCTION: `chatshop-${STAGE}-catalog-lookup`,
+    CATALOG_LOOKUP_FUNCTION: resourceName('catalog-lookup'),
     QUOTAS: JSON.stringify(QUOTAS),
   };
 }

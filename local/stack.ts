@@ -6,10 +6,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import type { PayuHosts } from '../functions/payu/endpoints';
 import { type Clock, MINUTE, SECOND, systemClock } from '../functions/platform/clock';
+import { entriesOf } from '../functions/platform/collections';
 import type { Runtime } from '../functions/platform/runtime';
 import { type FunctionName, FUNCTIONS } from '../functions/platform/topology';
 import { buildWidget } from '../widget/build';
-import { namesOf } from './aws/names';
 import { type LocalAws, startAws } from './aws/server';
 import { sweepExpired } from './aws/tables';
 import { claimDataDir } from './data-dir';
@@ -110,7 +110,8 @@ async function assemble(options: StackOptions, onStop: OnStop): Promise<Omit<Sta
     clock,
     dataDir,
     invoke(functionName, event) {
-      const name = namesOf(FUNCTIONS).find((name) => functionName.replace(/^chatshop-local-/, '') === name);
+      const [name] =
+        entriesOf(FUNCTIONS).find(([name]) => functionName.replace(/^chatshop-local-/, '') === name) ?? [];
       return name && functions.invoke(name, event);
     },
   });

@@ -8,6 +8,11 @@ export function sum(numbers: number[]): number {
   return numbers.reduce((total, number) => total + number, 0);
 }
 
+/** `Object.entries`, for a record whose type lists its keys. */
+export function entriesOf<Name extends string, Value>(record: Record<Name, Value>): [Name, Value][] {
+  return Object.entries(record) as [Name, Value][];
+}
+
 export function mapValues<Name extends string, From, To>(
   record: Record<Name, From>,
   convert: (value: From, name: Name) => To,

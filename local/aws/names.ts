@@ -9,7 +9,3 @@ export const resourceName = (name: TableName | QueueName | FunctionName): string
 
 export const queueUrl = (endpoint: string, queueName: string): string =>
   `${endpoint}/${ACCOUNT}/${queueName}`;
-
-/** `Object.keys`, for a record whose type lists its keys. */
-export const namesOf = <Name extends string>(record: Record<Name, unknown>): Name[] =>
-  Object.keys(record) as Name[];

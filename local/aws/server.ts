@@ -3,13 +3,13 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import { join } from 'node:path';
 import dynalite from 'dynalite';
 import { type Clock, systemClock } from '../../functions/platform/clock';
+import { entriesOf } from '../../functions/platform/collections';
 import { isRecord, parseJson } from '../../functions/platform/json';
 import type { AwsClientOptions } from '../../functions/platform/runtime';
-import type { Setting } from '../../functions/platform/topology';
-import { QUEUES, TABLES } from '../../functions/platform/topology';
+import { QUEUES, type Setting, TABLES } from '../../functions/platform/topology';
 import { close, hasOwnHost, listen, readBody, sendJson } from '../http';
 import { createKms, KEY_ARN } from './kms';
-import { BUCKET, namesOf, queueUrl, resourceName, STAGE } from './names';
+import { BUCKET, queueUrl, resourceName, STAGE } from './names';
 import { AwsError, type JsonService, REGION } from './protocol';
 import { s3Action, createS3 } from './s3';
 import { answerFormUpload, type FormUpload, isFormUpload } from './s3-post';
@@ -174,9 +174,9 @@ export async function startAws({ clock = systemClock, dataDir, invoke }: AwsOpti
       CATALOG_BUCKET: BUCKET,
       MAIL_FROM,
       MAIL_CONFIGURATION_SET: CONFIGURATION_SET,
-      ...Object.fromEntries(namesOf(TABLES).map((name) => [TABLES[name].setting, resourceName(name)])),
+      ...Object.fromEntries(entriesOf(TABLES).map(([name, { setting }]) => [setting, resourceName(name)])),
       ...Object.fromEntries(
-        namesOf(QUEUES).map((name) => [QUEUES[name].setting, queueUrl(endpoint, resourceName(name))]),
+        entriesOf(QUEUES).map(([name, { setting }]) => [setting, queueUrl(endpoint, resourceName(name))]),
       ),
     },
     sqs,

@@ -10,10 +10,11 @@ import {
 } from '@aws-sdk/client-dynamodb';
 import { DeleteCommand, paginateScan } from '@aws-sdk/lib-dynamodb';
 import { epochSeconds } from '../../functions/platform/clock';
+import { entriesOf } from '../../functions/platform/collections';
 import type { AwsClientOptions, Runtime } from '../../functions/platform/runtime';
 import { conditionHeld, openTable } from '../../functions/platform/table';
 import { type TableName, TABLES, type TableSpec } from '../../functions/platform/topology';
-import { namesOf, resourceName } from './names';
+import { resourceName } from './names';
 
 function keySchema({
   partitionKey,
@@ -73,7 +74,7 @@ async function lacksAnIndex(client: DynamoDBClient, table: TableName): Promise<b
 export async function createMissingTables(aws: AwsClientOptions): Promise<void> {
   const client = new DynamoDBClient(aws);
   const names = new Set(await tableNames(client));
-  for (const table of namesOf(TABLES)) {
+  for (const [table] of entriesOf(TABLES)) {
     const name = resourceName(table);
     const copy = `${name}-copy`;
     if (names.has(name) && (await lacksAnIndex(client, table))) {
@@ -89,8 +90,7 @@ export async function createMissingTables(aws: AwsClientOptions): Promise<void> 
 
 /** Deletes expired items, as DynamoDB's TTL eventually does on AWS. */
 export async function sweepExpired(runtime: Runtime): Promise<void> {
-  for (const table of namesOf(TABLES)) {
-    const { ttlAttribute, partitionKey, sortKey = partitionKey } = TABLES[table];
+  for (const [table, { ttlAttribute, partitionKey, sortKey = partitionKey }] of entriesOf(TABLES)) {
     if (!ttlAttribute) continue;
     const { client, name } = openTable(runtime, table);
     const expired = {

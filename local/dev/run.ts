@@ -1,5 +1,5 @@
 import type { SendEmailRequest } from '@aws-sdk/client-sesv2';
-import { notifyUrl } from '../../functions/merchants/urls';
+import { notifyUrl, sharedConnectorUrl } from '../../functions/merchants/urls';
 import { PAYU_ENDPOINTS } from '../../functions/payu/endpoints';
 import { setting } from '../../functions/platform/runtime';
 import { ignoreAwsEnvironment } from '../aws/environment';
@@ -29,7 +29,7 @@ function describeShop(
   ];
   return [
     `${merchantKey}: ${facts.join(', ')}`,
-    `Connector URL: ${publicUrl}/mcp?merchantKey=${merchantKey}`,
+    `Connector URL: ${sharedConnectorUrl(merchant, publicUrl)}`,
     ...(user
       ? [
           `Console: ${publicUrl}/console?merchantKey=${merchantKey} (sign in as ${user.email}; the code is printed here)`,

@@ -2,10 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import type { Clock } from '../../functions/platform/clock';
-import { mapValues } from '../../functions/platform/collections';
+import { entriesOf, mapValues } from '../../functions/platform/collections';
 import type { HttpResponse } from '../../functions/platform/http';
 import { type FunctionName, FUNCTIONS, type Route } from '../../functions/platform/topology';
-import { namesOf } from '../aws/names';
 import { ACCOUNT } from '../aws/protocol';
 import { LOOPBACK, readBody, sendJson } from '../http';
 import type { Functions } from './functions';
@@ -20,10 +19,8 @@ interface BoundRoute extends Route {
   pattern: RegExp;
 }
 
-const ROUTES: BoundRoute[] = namesOf(FUNCTIONS)
-  .flatMap((functionName) =>
-    (FUNCTIONS[functionName].routes ?? []).map((route) => ({ ...route, functionName })),
-  )
+const ROUTES: BoundRoute[] = entriesOf(FUNCTIONS)
+  .flatMap(([functionName, { routes = [] }]) => routes.map((route) => ({ ...route, functionName })))
   .map((route) => {
     const source = route.path
       .replaceAll('.', '\\.')

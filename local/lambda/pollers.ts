@@ -1,7 +1,7 @@
 import type { SQSBatchResponse, SQSRecord } from 'aws-lambda';
 import { SECOND } from '../../functions/platform/clock';
+import { entriesOf } from '../../functions/platform/collections';
 import { type FunctionName, FUNCTIONS, QUEUES, VISIBILITY_FACTOR } from '../../functions/platform/topology';
-import { namesOf } from '../aws/names';
 import { ACCOUNT, arn, REGION } from '../aws/protocol';
 import { type LocalQueue, md5, type Message, type Sqs } from '../aws/sqs';
 import type { Functions } from './functions';
@@ -40,8 +40,7 @@ function toRecord(queue: LocalQueue, { id, body, sentAt, receiveCount }: Message
 
 /** Stands in for Lambda's SQS event source, with partial batch failures, for each function that consumes a queue. */
 export function startPollers(sqs: Sqs, functions: Functions): Pollers {
-  const consumers = namesOf(FUNCTIONS).flatMap((name) => {
-    const { queue, timeoutSeconds } = FUNCTIONS[name];
+  const consumers = entriesOf(FUNCTIONS).flatMap(([name, { queue, timeoutSeconds }]) => {
     if (!queue) return [];
     const hideForMs = VISIBILITY_FACTOR * timeoutSeconds * SECOND;
     const batches = new Set<Promise<unknown>>();

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { ScheduledEvent } from 'aws-lambda';
 import { type Clock, isoTime } from '../../functions/platform/clock';
+import { entriesOf } from '../../functions/platform/collections';
 import { FUNCTIONS } from '../../functions/platform/topology';
-import { namesOf } from '../aws/names';
 import { ACCOUNT, REGION } from '../aws/protocol';
 import type { Functions } from './functions';
 
@@ -19,6 +19,6 @@ export async function runSchedule(functions: Functions, clock: Clock): Promise<v
     resources: [],
     detail: {},
   };
-  const scheduled = namesOf(FUNCTIONS).filter((name) => FUNCTIONS[name].everyMinute);
-  await Promise.all(scheduled.map((name) => functions.invoke(name, event)));
+  const scheduled = entriesOf(FUNCTIONS).filter(([, { everyMinute }]) => everyMinute);
+  await Promise.all(scheduled.map(([name]) => functions.invoke(name, event)));
 }

@@ -34,7 +34,7 @@ function write(key: string, value: unknown, area: Area = 'localStorage'): void {
 }
 
 /** A host may give several shops one origin. */
-export const basketKey = ({ name, privacyPolicyUrl }: StoreInfo): string =>
+const basketKey = ({ name, privacyPolicyUrl }: StoreInfo): string =>
   `chatshop:cart:${name}:${privacyPolicyUrl}`;
 
 /** The newer of the shop's stored basket and this widget's own. */
