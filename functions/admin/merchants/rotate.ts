@@ -92,7 +92,7 @@ export async function applyRotation(
       : undefined,
   };
   const merchant = await stageAndTry({ ...context, merchant: seen.merchant }, secrets, given);
-  const kinds = (['payu', 'catalog', 'webhook'] as const).filter((kind) => request[kind]);
+  const kinds = (['payu', 'catalog', 'store', 'webhook'] as const).filter((kind) => request[kind]);
   await audit(context, 'merchant.rotate', kinds.join(', '));
   await register(runtime, merchantKey, seen, { merchant });
   return {
