@@ -17,6 +17,8 @@ export function wholeNumberIn(least: number, most: number): (text: string) => nu
 
 export const minorUnits = wholeNumber('Give a whole number of minor units, such as 10050 for ₹100.50.');
 
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 export interface FleetOptions {
   concurrency: number;
 }

@@ -21,7 +21,7 @@ type AuditContext = Pick<DeploymentContext, 'adminTable' | 'actor' | 'clock'> & 
   merchant: { merchantKey: string };
 };
 
-export const auditKey = (merchantKey: string): string => `${merchantKey}#audit`;
+const auditKey = (merchantKey: string): string => `${merchantKey}#audit`;
 
 /** For what is no one merchant's, or outlives its merchant. "@" cannot start a merchant key. */
 export const ofDeployment = (context: DeploymentContext): AuditContext => ({

@@ -3,8 +3,8 @@ import { listOrders } from '../admin/orders/list';
 import { applyOrderRefund, planOrderRefund, refundResultSchema } from '../admin/orders/refund';
 import { shipOrder, shipResultData, shipResultSchema } from '../admin/orders/ship';
 import { showOrder } from '../admin/orders/show';
+import { attentionReasons } from '../admin/orders/summary';
 import { orderData, orderDataSchema } from '../orders/event';
-import { openAttention } from '../orders/lists';
 import type { Order } from '../orders/order';
 import { refundRequestSchema } from '../orders/refund';
 import { shipmentRequestSchema } from '../orders/ship';
@@ -16,7 +16,7 @@ const orderSchema = orderDataSchema.omit({ buyer: true }).extend({
 
 function withoutBuyer(order: Order): z.output<typeof orderSchema> {
   const { buyer, ...data } = orderData(order, undefined);
-  return { ...data, attention: openAttention(order).flatMap(({ reason }) => reason ?? []) };
+  return { ...data, attention: attentionReasons(order) };
 }
 
 const day = z.iso.date('Use a real day, as YYYY-MM-DD').optional();

@@ -12,9 +12,14 @@ export function formatDay(day: string): string {
   return new Date(day).toLocaleDateString('en-IN', { timeZone: 'UTC', dateStyle: 'medium' });
 }
 
+/** "29 Dec". */
+export const formatShortDay = (day: string): string => formatDay(day).replace(/ \d{4}$/, '');
+
+export const formatCount = (count: number): string => count.toLocaleString('en-IN');
+
 /** "1 order" or "1,200 orders". */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-IN')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export const currencySign = (currency: string): string => formatMoney(0, currency).replace(/\s*0\s*/, '');

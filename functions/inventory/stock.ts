@@ -156,8 +156,9 @@ export async function readAvailableProducts(
   deps: InventoryDeps,
   merchantKey: string,
   productIds: string[],
+  ownOrders?: string[],
 ): Promise<Map<string, CatalogProduct>> {
-  return availableProducts(await readStock(deps, merchantKey, productIds), deps.clock.now());
+  return availableProducts(await readStock(deps, merchantKey, productIds), deps.clock.now(), ownOrders);
 }
 
 /** What a cart takes from counted stock, with the variants that share a pool added together. */

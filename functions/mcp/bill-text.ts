@@ -1,5 +1,8 @@
 import { formatMoney } from '../platform/money';
-import type { Bill } from '../pricing/bill';
+import type { Bill, BillLine } from '../pricing/bill';
+
+export const lineText = ({ quantity, name, variantName }: BillLine): string =>
+  `${quantity} × ${name}${variantName ? ` (${variantName})` : ''}`;
 
 export function billText(bill: Bill): string {
   const {
@@ -16,10 +19,7 @@ export function billText(bill: Bill): string {
   } = bill;
   const money = (amount: number): string => formatMoney(amount, currency);
   return [
-    ...lines.map(
-      ({ quantity, name, variantName, lineTotal }) =>
-        `${quantity} × ${name}${variantName ? ` (${variantName})` : ''}: ${money(lineTotal)}`,
-    ),
+    ...lines.map((line) => `${lineText(line)}: ${money(line.lineTotal)}`),
     ...(discount ? [`Code ${discountCode}: ${money(discount)} off`] : []),
     `${fulfillment.label}: ${shipping === 0 ? 'free' : money(shipping)}${shippingWaived ? ` with code ${discountCode}` : ''}`,
     ...(tax > 0 ? [`Tax${taxIncluded ? ' (included)' : ''}: ${money(tax)}`] : []),

@@ -3,7 +3,7 @@ import { type CatalogProduct, productAt } from '../catalog/product';
 import { shortenNames } from '../catalog/shorten';
 import { tryCode } from '../checkout/discount-code';
 import type { Checkout } from '../checkout/store';
-import { availableProducts, readStock } from '../inventory/stock';
+import { readAvailableProducts } from '../inventory/stock';
 import { ShopError } from '../platform/errors';
 import type { Bill, BillLine } from '../pricing/bill';
 import { type Cart, mergeLines } from '../pricing/cart';
@@ -27,17 +27,13 @@ export interface Quote {
   messages: Message[];
 }
 
-export async function productsIn(
+export function productsIn(
   context: UcpContext,
   items: Cart,
   ownOrders: string[],
 ): Promise<Map<string, CatalogProduct>> {
-  const stock = await readStock(
-    context,
-    context.merchant.merchantKey,
-    items.map(({ productId }) => productId),
-  );
-  return availableProducts(stock, context.clock.now(), ownOrders);
+  const productIds = items.map(({ productId }) => productId);
+  return readAvailableProducts(context, context.merchant.merchantKey, productIds, ownOrders);
 }
 
 /** At the catalog's prices. An item that has been withdrawn has only its id. */

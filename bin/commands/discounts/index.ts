@@ -1,14 +1,12 @@
 import { Command, InvalidArgumentError } from 'commander';
 import type { AdminOptions } from '../context';
-import { merchantSubcommand, minorUnits, wholeNumber } from '../flags';
+import { merchantSubcommand, minorUnits, repeated, wholeNumber } from '../flags';
 import type { AddOptions } from './run';
 
 function percentage(text: string): number {
   if (!/^\d+(\.\d+)?%?$/.test(text)) throw new InvalidArgumentError('Give a number, such as 10 or 12.5.');
   return parseFloat(text);
 }
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 const add = merchantSubcommand(
   'add',

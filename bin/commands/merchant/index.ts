@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { InputError } from '../../../functions/platform/errors';
-import { type FleetOptions, wholeNumberIn, withConcurrency } from '../flags';
+import { type FleetOptions, repeated, wholeNumberIn, withConcurrency } from '../flags';
 import { withTargetOptions } from '../target';
 import type { AddOptions } from './add';
 import type { ApplyOptions } from './apply';
@@ -56,7 +56,7 @@ described('init [file]', 'Ask some questions and write a new merchant file (defa
   .option(
     '--source <name=value>',
     'a setting of catalog.source, such as channel=push; may be repeated',
-    (pair: string, earlier: string[] = []) => [...earlier, pair],
+    repeated,
   )
   .option('--webhook-url <url>', 'where paid orders are sent')
   .option('--no-input', 'ask nothing, and take the default for what no flag gives')

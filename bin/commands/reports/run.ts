@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import type { AdminContext } from '../../../functions/admin/context';
-import { shopTime } from '../../../functions/admin/orders/select';
+import { shopDay } from '../../../functions/admin/orders/select';
 import { gstReport } from '../../../functions/admin/reports/gst';
 import { exportDocuments } from '../../../functions/admin/reports/invoices';
 import type { Period } from '../../../functions/admin/reports/period';
 import { salesReport } from '../../../functions/admin/reports/sales';
-import { moneyText, type ReportTable, toCsv } from '../../../functions/admin/reports/table';
+import { moneyText, type ReportTable, tableCsv } from '../../../functions/admin/reports/table';
 import { mapValues } from '../../../functions/platform/collections';
 import { counted } from '../../../functions/platform/counted';
 import { type AdminOptions, openAdmin } from '../context';
@@ -18,7 +18,7 @@ export interface ReportOptions extends AdminOptions, Partial<Period> {
 }
 
 function periodOf({ merchant, clock }: AdminContext, options: ReportOptions): Period {
-  const { until = shopTime(merchant, clock.now()).slice(0, 10), since = until } = options;
+  const { until = shopDay(merchant, clock.now()), since = until } = options;
   return { since, until, environment: options.environment ?? merchant.payu.environment };
 }
 
@@ -34,10 +34,10 @@ function tableLines({ title, rows }: ReportTable): string[] {
 async function saveTables(folder: string, { environment }: Period, tables: ReportTable[]): Promise<string[]> {
   await makeNewFolder(folder);
   const lines: string[] = [];
-  for (const { name, title, rows } of tables) {
-    const file = join(folder, `${environment === 'sandbox' ? 'TEST-' : ''}${name}.csv`);
-    await writeNewFile(file, toCsv(rows, Object.keys(rows[0] ?? {})));
-    lines.push(`${file}: ${title}`);
+  for (const table of tables) {
+    const file = join(folder, `${environment === 'sandbox' ? 'TEST-' : ''}${table.name}.csv`);
+    await writeNewFile(file, tableCsv(table));
+    lines.push(`${file}: ${table.title}`);
   }
   return lines;
 }

@@ -23,7 +23,7 @@ interface Session {
 
 const upgradeSession = upgradeOnRead<Session>('console session');
 
-export const sessionsKey = (merchantKey: string): string => `${merchantKey}#sessions`;
+const sessionsKey = (merchantKey: string): string => `${merchantKey}#sessions`;
 
 const keyOf = ({ merchant }: SessionContext, token: string): { pk: string; sk: string } => ({
   pk: sessionsKey(merchant.merchantKey),

@@ -31,7 +31,7 @@ interface SignInCode {
 
 const upgradeCode = upgradeOnRead<SignInCode>('sign-in code');
 
-export const signInKey = (merchantKey: string): string => `${merchantKey}#sign-in`;
+const signInKey = (merchantKey: string): string => `${merchantKey}#sign-in`;
 
 type Key = { pk: string; sk: string };
 

@@ -8,6 +8,7 @@ import { createLog } from '../../platform/log';
 import { listSetting, type Runtime, setting } from '../../platform/runtime';
 import { openTable } from '../../platform/table';
 import type { AdminContext, DeploymentContext } from '../context';
+import { contextFor } from '../fleet';
 
 export type Registered = Registration & { merchant: Merchant };
 
@@ -32,7 +33,7 @@ export async function requireRegistered(runtime: Runtime, merchantKey: string): 
 
 export async function withMerchant(context: DeploymentContext, merchantKey: string): Promise<AdminContext> {
   const { merchant } = await requireRegistered(context.runtime, merchantKey);
-  return { ...context, merchant: await withShopHost(context.runtime, merchant) };
+  return contextFor(context, merchant);
 }
 
 export async function register(

@@ -15,8 +15,6 @@ export interface OrderQuery extends OrderFilter {
   limit: number;
   /** The `nextCursor` of the page before, with the same query. */
   cursor?: string;
-  /** Ends the page early once this many were read, so that a rare `status` cannot make it slow. */
-  maxRead?: number;
 }
 
 export interface OrderPage {
@@ -35,7 +33,7 @@ function parseCursor(cursor: string): Position {
 /** Newest first, without buyer details. */
 export async function listOrders(context: AdminContext, query: OrderQuery): Promise<OrderPage> {
   const { merchant, clock } = context;
-  const { limit, oldestFirst, cursor, maxRead = Infinity } = query;
+  const { limit, oldestFirst, cursor } = query;
   const list = query.list ?? (query.attention ? 'attention' : query.undelivered ? 'uncollected' : undefined);
   const by = list === 'paid' ? 'paidAt' : 'createdAt';
   const days = dayRange(merchant, query);
@@ -47,7 +45,7 @@ export async function listOrders(context: AdminContext, query: OrderQuery): Prom
       : (await openLists(context, merchant.merchantKey))(list, range);
 
   const page: OrderPage = { orders: [], records: [] };
-  let [read, nextCursor] = [0, cursor];
+  let nextCursor = cursor;
   for await (const order of candidates) {
     const summary = summariseOrder(order, clock.now());
     const isWanted =
@@ -55,7 +53,7 @@ export async function listOrders(context: AdminContext, query: OrderQuery): Prom
       summary.status === (query.status ?? summary.status) &&
       (!query.attention || summary.attention.length > 0) &&
       (!query.undelivered || isUndelivered(order));
-    if ((isWanted && page.orders.length === limit) || read++ === maxRead) return { ...page, nextCursor };
+    if (isWanted && page.orders.length === limit) return { ...page, nextCursor };
     nextCursor = `${order[by]}-${order.invoiceNumber}`;
     if (!isWanted) continue;
     page.orders.push(summary);

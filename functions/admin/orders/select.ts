@@ -16,6 +16,8 @@ export function shopTime(merchant: Merchant, time: number): string {
   return new Date(time).toLocaleString('sv-SE', { timeZone: merchant.timeZone }).slice(0, 16);
 }
 
+export const shopDay = (merchant: Merchant, time: number): string => shopTime(merchant, time).slice(0, 10);
+
 function parseDay(day: string): number {
   const time = Date.parse(day);
   if (Number.isNaN(time) || new Date(time).toISOString().slice(0, 10) !== day) {
@@ -39,7 +41,7 @@ export function dayRange(merchant: Merchant, { since, until }: OrderFilter): Day
   const to = until === undefined ? undefined : onShopClock(parseDay(until) + DAY) + HOUR;
   if (since && until && since > until) throw new InputError('The first day is later than the last.');
   const includes = (time: number): boolean => {
-    const day = shopTime(merchant, time).slice(0, 10);
+    const day = shopDay(merchant, time);
     return day >= (since ?? day) && day <= (until ?? day);
   };
   return { from, to, includes };

@@ -41,6 +41,9 @@ function handOffOf({ deliveredAt, exportedAt, storeOrder, events }: Order): Orde
   return paid ? (paid.deliveries.store?.state ?? webhookState(paid)) : null;
 }
 
+export const attentionReasons = (order: Order): AttentionReason[] =>
+  openAttention(order).flatMap(({ reason }) => reason ?? []);
+
 export function summariseOrder(order: Order, now: number): OrderSummary {
   return {
     invoiceNumber: order.invoiceNumber,
@@ -53,6 +56,6 @@ export function summariseOrder(order: Order, now: number): OrderSummary {
     payuId: order.payuId ?? null,
     handOff: handOffOf(order),
     storeOrder: order.storeOrder?.name,
-    attention: openAttention(order).flatMap(({ reason }) => reason ?? []),
+    attention: attentionReasons(order),
   };
 }

@@ -1,7 +1,7 @@
 import { mapValues } from '../../platform/collections';
 import { audit } from '../audit';
 import type { AdminContext } from '../context';
-import { shopTime } from '../orders/select';
+import { shopDay } from '../orders/select';
 import { type Movement, movementsIn, type Period } from './period';
 import { addUp, type ReportTable } from './table';
 
@@ -47,7 +47,7 @@ export async function salesReport(context: AdminContext, period: Period): Promis
     return { name, title, rows };
   };
   return [
-    table('sales', 'Sales by day', (time) => ({ Day: shopTime(context.merchant, time).slice(0, 10) })),
+    table('sales', 'Sales by day', (time) => ({ Day: shopDay(context.merchant, time) })),
     table('total', 'Total', () => ({ From: period.since, To: period.until })),
   ];
 }

@@ -55,3 +55,5 @@ export function toCsv(rows: Record<string, Row[string] | null | undefined>[], co
     },
   });
 }
+
+export const tableCsv = ({ rows }: ReportTable): string => toCsv(rows, Object.keys(rows[0] ?? {}));

@@ -1,7 +1,7 @@
 import { endSession, endSessionsOf } from '../../admin/console/sessions';
 import { Card } from '../parts/blocks';
 import { Form } from '../parts/form';
-import type { ConsoleRequest, Page, Redirect, Route } from '../route';
+import { type ConsoleRequest, get, type Page, post, type Redirect, type Route } from '../route';
 
 function account({ user, admin }: ConsoleRequest): Page {
   const role = user.role === 'owner' ? 'an owner' : 'staff, so you can see and ship orders';
@@ -29,6 +29,6 @@ async function signOut({ admin, user, form, token }: ConsoleRequest): Promise<Re
 }
 
 export const ACCOUNT_ROUTES: Route[] = [
-  { method: 'GET', path: '/console/account', role: 'staff', handle: account },
-  { method: 'POST', path: '/console/sign-out', role: 'staff', handle: signOut },
+  get('/console/account', 'staff', account),
+  post('/console/sign-out', 'staff', signOut),
 ];

@@ -13,6 +13,7 @@ import {
 import { isoTime } from '../../platform/clock';
 import { formatMoney } from '../../platform/money';
 import { billSchema } from '../../pricing/bill';
+import { lineText } from '../bill-text';
 import { linkStatusSchema, nextStepFor, refundsOf, refundsSchema, withRefundNews } from '../order-status';
 import { invoiceNumberField, nextStepField, viewField } from '../shared-fields';
 import { defineTool } from '../tool';
@@ -78,9 +79,7 @@ export const getOrder = defineTool({
       order,
       status === 'paid' ? PAID_NEXT_STEPS[fulfillment] : nextStepFor(order, now, isSelling),
     );
-    const items = lines.map(
-      ({ quantity, name, variantName }) => `${quantity} × ${name}${variantName ? ` (${variantName})` : ''}`,
-    );
+    const items = lines.map(lineText);
     const invoice = taxInvoiceNumber ? ` Its tax invoice is ${taxInvoiceNumber}.` : '';
     const orderUrl = payUrl(context.merchant, context.publicUrl, invoiceNumber);
     return {

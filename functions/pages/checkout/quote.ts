@@ -1,7 +1,7 @@
 import type { BuyerDetails } from '../../buyers/details';
 import type { CatalogProduct } from '../../catalog/product';
 import { tryCode } from '../../checkout/discount-code';
-import { availableProducts, readStock } from '../../inventory/stock';
+import { readAvailableProducts } from '../../inventory/stock';
 import { ShopError } from '../../platform/errors';
 import type { Bill } from '../../pricing/bill';
 import { priceCart } from '../../pricing/price-cart';
@@ -31,8 +31,7 @@ export async function quoteCheckout(
   const { merchant, clock } = context;
   const { items, orderIds } = checkout;
   const productIds = items.map(({ productId }) => productId);
-  const stock = await readStock(context, merchant.merchantKey, productIds);
-  const products = availableProducts(stock, clock.now(), orderIds);
+  const products = await readAvailableProducts(context, merchant.merchantKey, productIds, orderIds);
 
   async function price(code: string | undefined, fulfillmentOptionId: string | undefined): Promise<Quote> {
     try {

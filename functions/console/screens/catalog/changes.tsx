@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Listed, PlannedChanges, ShownProduct } from '../../../ingestion/preview/record';
-import { counted } from '../../format';
+import { counted, formatCount } from '../../format';
 import { Card, Stat } from '../../parts/blocks';
-import { jumpText, formatCount, priceRange, ProductRow } from './parts';
+import { jumpText, priceRange, ProductRow } from './parts';
 import { causeOf } from './plain-words';
 
 function stockText({ units, inStock }: ShownProduct): string {
@@ -21,6 +21,16 @@ function differences(before: ShownProduct, after: ShownProduct, currency: string
   return found.length > 0 ? found : ['Its description, variants or other details change'];
 }
 
+function firstOf({ count, first }: Listed<unknown>): VNode | false {
+  return (
+    count > first.length && (
+      <small>
+        The first {first.length} of {formatCount(count)}
+      </small>
+    )
+  );
+}
+
 interface ListProps<Item> {
   title: string;
   note?: string;
@@ -30,13 +40,8 @@ interface ListProps<Item> {
 
 function List<Item>({ title, note, list: { count, first }, children }: ListProps<Item>): VNode | null {
   if (count === 0) return null;
-  const shown = count > first.length && (
-    <small>
-      The first {first.length} of {formatCount(count)}
-    </small>
-  );
   return (
-    <Card title={title} action={shown}>
+    <Card title={title} action={firstOf({ count, first })}>
       {note && <p class="soft">{note}</p>}
       <ul class="rows">{first.map(children)}</ul>
     </Card>
@@ -73,18 +78,8 @@ export function Skipped({ changes: { skipped } }: { changes: PlannedChanges }): 
     rowsByCause.set(cause, [...(rowsByCause.get(cause) ?? []), id ? `${row} (${id})` : String(row)]);
   }
   if (skipped.count === 0) return <></>;
-  const { length } = skipped.first;
   return (
-    <Card
-      title="Skipped"
-      action={
-        skipped.count > length && (
-          <small>
-            The first {length} of {formatCount(skipped.count)}
-          </small>
-        )
-      }
-    >
+    <Card title="Skipped" action={firstOf(skipped)}>
       <p class="soft">These will not be on sale.</p>
       <ul class="rows">
         {[...rowsByCause].map(([cause, rows]) => (

@@ -19,8 +19,6 @@ export function allowPictures(products: Pictured[]): Page['allow'] {
   return { 'img-src': [...new Set(products.flatMap(({ imageUrl }) => originSource(imageUrl)))] };
 }
 
-export const formatCount = (count: number): string => count.toLocaleString('en-IN');
-
 export function priceRange(lowest: number, highest: number, currency: string): string {
   return [...new Set([lowest, highest])].map((price) => formatMoney(price, currency)).join(' – ');
 }

@@ -8,7 +8,7 @@ import { MAX_QUERY_LENGTH } from '../../../catalog/search/query';
 import { isPushed } from '../../../merchants/config/catalog-capabilities';
 import { sum } from '../../../platform/collections';
 import { formatMoney } from '../../../platform/money';
-import { counted, formatTime } from '../../format';
+import { counted, formatCount, formatTime } from '../../format';
 import { Badge, Banner, Card, Empty } from '../../parts/blocks';
 import { Field, Form } from '../../parts/form';
 import {
@@ -32,7 +32,7 @@ const SHRINK_PATH = `${CATALOG_PATH}/shrink`;
 function Levels({ levels }: { levels: StockLevel[] }): VNode {
   if (levels.length === 0) return <small>Stock is not counted</small>;
   const total = (name: keyof StockLevel): VNode => (
-    <b>{sum(levels.map((level) => level[name])).toLocaleString('en-IN')}</b>
+    <b>{formatCount(sum(levels.map((level) => level[name])))}</b>
   );
   return (
     <div class="levels">

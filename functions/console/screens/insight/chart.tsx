@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import { formatDay } from '../../format';
+import { sum } from '../../../platform/collections';
+import { formatDay, formatShortDay } from '../../format';
 
 const HEIGHT = 100;
 const BAR_SHARE = 0.7;
@@ -15,12 +16,11 @@ export function Chart({ label, points, format }: ChartProps): VNode {
   const values = points.map(({ value }) => value);
   const most = Math.max(...values);
   const best = points.findLast(({ value }) => value === most);
-  const peak =
-    best && most > 0 ? `Best: ${format(most)} on ${formatDay(best.day).replace(/ \d{4}$/, '')}` : 'None yet';
+  const peak = best && most > 0 ? `Best: ${format(most)} on ${formatShortDay(best.day)}` : 'None yet';
   return (
     <div class="stat">
       <small>{label}</small>
-      <b>{format(values.reduce((total, value) => total + value))}</b>
+      <b>{format(sum(values))}</b>
       <svg
         class="chart"
         role="img"

@@ -5,11 +5,11 @@ import { addSynonym, removeSynonym } from '../../../admin/insight/synonyms';
 import { INSIGHT_DAYS } from '../../../insight/counters';
 import { MAX_SYNONYM_LENGTH } from '../../../merchants/config/catalog';
 import { formatMoney } from '../../../platform/money';
-import { counted, formatDay } from '../../format';
+import { counted, formatCount, formatShortDay } from '../../format';
 import { Card, Empty, Tabs } from '../../parts/blocks';
 import { Field, Form } from '../../parts/form';
 import { type ConsoleRequest, field, get, type Page, post, type Redirect, type Route } from '../../route';
-import { allowPictures, formatCount, ProductRow } from '../catalog/parts';
+import { allowPictures, ProductRow } from '../catalog/parts';
 import { CATALOG_STYLE } from '../catalog/style';
 import { Chart } from './chart';
 
@@ -56,7 +56,7 @@ function Days({ days, currency }: Pick<Insight, 'days'> & { currency: string }):
           </thead>
           {days.toReversed().map((each) => (
             <tr>
-              <th scope="row">{formatDay(each.day).replace(/ \d{4}$/, '')}</th>
+              <th scope="row">{formatShortDay(each.day)}</th>
               {measures.map(({ name, format }) => (
                 <td class="end">{format(each[name])}</td>
               ))}

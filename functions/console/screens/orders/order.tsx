@@ -3,9 +3,10 @@ import { requireDocument } from '../../../admin/orders/invoice';
 import { redeliverOrder } from '../../../admin/orders/redeliver';
 import { resolveOrder } from '../../../admin/orders/resolve';
 import { showOrder } from '../../../admin/orders/show';
+import { attentionReasons } from '../../../admin/orders/summary';
 import type { BuyerDetails } from '../../../buyers/details';
 import { ATTENTION } from '../../../orders/attention';
-import { failedDeliveries, openAttention } from '../../../orders/lists';
+import { failedDeliveries } from '../../../orders/lists';
 import { type DestinationName, documentDueAt, type Order } from '../../../orders/order';
 import { needsShipping } from '../../../orders/shipments';
 import { formatMoney } from '../../../platform/money';
@@ -27,7 +28,7 @@ const NOT_DELIVERED: Partial<Record<string, string>> = {
 } satisfies Partial<Record<DestinationName, string>>;
 
 function Attention({ order, isOwner }: { order: Order; isOwner: boolean }): VNode | null {
-  const reasons = [...new Set(openAttention(order).flatMap(({ reason }) => reason ?? []))];
+  const reasons = [...new Set(attentionReasons(order))];
   const failed = [...new Set(failedDeliveries(order).map(({ destination }) => destination))];
   if (reasons.length + failed.length === 0) return null;
   return (

@@ -1,10 +1,10 @@
-import { lastDays } from '../../../admin/insight/days';
 import { exportOrders, markExported } from '../../../admin/orders/export';
 import { ordersToSpreadsheet } from '../../../admin/orders/export-csv';
+import { shopDay } from '../../../admin/orders/select';
 import { gstReport } from '../../../admin/reports/gst';
 import type { Period } from '../../../admin/reports/period';
 import { salesReport } from '../../../admin/reports/sales';
-import { type ReportTable, toCsv } from '../../../admin/reports/table';
+import { tableCsv, toCsv } from '../../../admin/reports/table';
 import { InputError } from '../../../platform/errors';
 import { download } from '../../download';
 import { Card } from '../../parts/blocks';
@@ -13,7 +13,7 @@ import { type ConsoleRequest, field, type Page } from '../../route';
 import { ALL_ORDERS } from './words';
 
 export function reportsPage({ admin, path }: ConsoleRequest): Page {
-  const [today = ''] = lastDays(admin, 1);
+  const today = shopDay(admin.merchant, admin.clock.now());
   const days = (since: string): Page['body'] => (
     <div class="fields">
       <Field label="From" name="since" type="date" value={since} required />
@@ -70,7 +70,6 @@ function fileName(name: string, { since, until, environment }: Period): string {
   return `${environment === 'sandbox' ? 'TEST-' : ''}${name}-${since}${since === until ? '' : `-to-${until}`}`;
 }
 
-const tableCsv = ({ rows }: ReportTable): string => toCsv(rows, Object.keys(rows[0] ?? {}));
 const nothingHappened = (): InputError => new InputError('Nothing was paid or refunded on those days.');
 
 export async function downloadSales(request: ConsoleRequest): Promise<Response> {

@@ -1,5 +1,5 @@
+import { attentionReasons } from '../../../admin/orders/summary';
 import { ATTENTION } from '../../../orders/attention';
-import { openAttention } from '../../../orders/lists';
 import { attemptStatus, linkStatus, type Order, refundTotal } from '../../../orders/order';
 import { fulfillmentStatus, needsShipping } from '../../../orders/shipments';
 import type { BillLine } from '../../../pricing/bill';
@@ -43,7 +43,7 @@ function parcelStatus(order: Order): Status | undefined {
 }
 
 export function statusesOf(order: Order, now: number): Status[] {
-  const reasons = new Set(openAttention(order).flatMap(({ reason }) => reason ?? []));
+  const reasons = new Set(attentionReasons(order));
   return [
     ...[...reasons].map((reason): Status => [ATTENTION[reason].title, 'bad']),
     parcelStatus(order),
