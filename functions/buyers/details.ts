@@ -43,6 +43,9 @@ export const buyerDetailsSchema = z.strictObject({
 export type BuyerDetails = z.output<typeof buyerDetailsSchema>;
 export type Address = z.output<typeof addressSchema>;
 
+export const fullName = ({ firstName, lastName }: Pick<BuyerDetails, 'firstName' | 'lastName'>): string =>
+  [firstName, lastName].filter(Boolean).join(' ');
+
 let regionNames: Intl.DisplayNames | undefined;
 
 export function isInCountry(address: Address, countryCode: string): boolean {

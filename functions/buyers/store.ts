@@ -84,11 +84,12 @@ export function withReviewDueAt(record: BuyerRecord, time: number): BuyerRecord 
   return { ...keptAtLeastUntil(record, time), ...dueAttributes(record.pk, time) };
 }
 
-export function readBuyerRecord(
+export async function readBuyerRecord(
   buyers: Table,
   merchantKey: string,
-  buyerRef: string,
+  buyerRef: string | undefined,
 ): Promise<BuyerRecord | undefined> {
+  if (buyerRef === undefined) return undefined;
   return getItem(buyers, { pk: refKey(merchantKey, buyerRef) }, upgradeBuyerRecord);
 }
 

@@ -1,5 +1,5 @@
 import { readBuyerRecord } from '../buyers/store';
-import { spendQuota } from '../merchants/quota';
+import { spendWrite } from '../merchants/quota';
 import { closeOrder } from '../orders/close';
 import { isOpen, type Order } from '../orders/order';
 import { ShopError } from '../platform/errors';
@@ -31,7 +31,7 @@ export async function cancelOrder(
       'This link was made in another conversation, so please cancel it there or give its buyerRef.';
     throw new ShopError('ORDER_NOT_ALLOWED', message, { reason: 'not_owner' });
   }
-  await spendQuota(context, context.merchant, 'Writes', context.caller);
+  await spendWrite(context);
   const closed = await closeOrder(context, order);
   await releaseHoldsNow(context, closed);
   return closed;

@@ -46,8 +46,7 @@ async function linkedOrders(context: CheckoutContext, { merchantKey, orderIds }:
 
 async function filledRecord(context: CheckoutContext, checkout: Checkout): Promise<BuyerRecord | undefined> {
   const { merchantKey, buyerRef, checkoutId } = checkout;
-  const record =
-    buyerRef === undefined ? undefined : await readBuyerRecord(context.buyers, merchantKey, buyerRef);
+  const record = await readBuyerRecord(context.buyers, merchantKey, buyerRef);
   const canBuy =
     record?.details && isUsable(record, context.clock.now()) && checkoutIdOf(record) === checkoutId;
   return canBuy ? record : undefined;

@@ -1,4 +1,4 @@
-import type { BuyerDetails } from '../buyers/details';
+import { type BuyerDetails, fullName } from '../buyers/details';
 import type { UsesView } from '../discounts/holds';
 import type { StockView } from '../inventory/holds';
 import { returnUrl } from '../merchants/urls';
@@ -42,7 +42,6 @@ async function askPayu(
 ): Promise<PayuLink> {
   const { merchant, publicUrl } = context;
   const { invoiceNumber, expiresAt, bill } = order;
-  const name = [buyer.firstName, buyer.lastName].filter(Boolean).join(' ');
   try {
     return await createLink(payuSession(context, order), {
       invoiceNumber,
@@ -50,7 +49,7 @@ async function askPayu(
       total: bill.total,
       currency: bill.currency,
       description: description || `Order from ${merchant.name}`,
-      customer: toPayuCustomer({ name, email: buyer.email, phone: buyer.phone }),
+      customer: toPayuCustomer({ name: fullName(buyer), email: buyer.email, phone: buyer.phone }),
       successUrl: returnUrl(merchant, publicUrl, invoiceNumber, 'success'),
       failureUrl: returnUrl(merchant, publicUrl, invoiceNumber, 'failure'),
     });

@@ -1,7 +1,7 @@
 import { buyerDetailsSchema } from '../buyers/details';
 import { findMailbox } from '../mail/mailbox-key';
 import { sendsBuyerEmails } from '../merchants/config/notifications';
-import { spendQuota } from '../merchants/quota';
+import { spendWrite } from '../merchants/quota';
 import { ShopError } from '../platform/errors';
 import type { CheckoutContext } from './context';
 
@@ -13,7 +13,7 @@ export const ORDER_LINKS_ANSWER =
  * that it takes tells who has bought.
  */
 export async function requestOrderLinks(context: CheckoutContext, email: string): Promise<void> {
-  const { merchant, caller, jobs } = context;
+  const { merchant, jobs } = context;
   const { merchantKey } = merchant;
   if (!sendsBuyerEmails(merchant))
     throw new ShopError('ORDER_NOT_ALLOWED', 'This shop sends no emails, so please ask it about your order.');
@@ -22,7 +22,7 @@ export async function requestOrderLinks(context: CheckoutContext, email: string)
     throw new ShopError('INVALID_INPUT', 'Enter the email address that you ordered with.', {
       field: 'email',
     });
-  await spendQuota(context, merchant, 'Writes', caller);
+  await spendWrite(context);
   const mailbox = await findMailbox(context, merchantKey, address);
   if (mailbox) await jobs.send([{ merchantKey, mailbox }]);
 }

@@ -5,7 +5,7 @@ import { normalizeCode } from '../discounts/terms';
 import { countsOf } from '../inventory/counts';
 import type { StockView } from '../inventory/holds';
 import { availableProducts, readStock, type Stock } from '../inventory/stock';
-import { spendQuota } from '../merchants/quota';
+import { spendWrite } from '../merchants/quota';
 import { closeOrder } from '../orders/close';
 import { isPayable, type Order } from '../orders/order';
 import { insertOrder, readOrder, rereadOrder } from '../orders/store';
@@ -213,7 +213,7 @@ export async function linkForCart(context: CheckoutContext, request: LinkRequest
       readHolders(context, request.items, stored),
       openBuyerKey(context.cipher, merchant.merchantKey, found?.discount),
       found && spendTryEarly(context, found),
-      round === 0 ? spendQuota(context, merchant, 'Writes', context.caller) : undefined,
+      round === 0 ? spendWrite(context) : undefined,
     ]);
     const code = tried && (await acceptCode(context, tried, ref, buyerKey));
     const stock = round === 0 ? await recheckStock(context, stored) : stored;

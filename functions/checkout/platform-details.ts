@@ -1,6 +1,5 @@
 // What a UCP platform sent about its buyer. Nobody has seen it on our page, so it never becomes an order's address.
 import {
-  type BuyerRecord,
   type BuyerStore,
   deleteBuyerRecord,
   newBuyerRecord,
@@ -24,25 +23,18 @@ export async function storePlatformDetails(
   return record.buyerRef;
 }
 
-async function readRecord(
-  buyers: Table,
-  { merchantKey, platformRef }: Checkout,
-): Promise<BuyerRecord | undefined> {
-  return platformRef === undefined ? undefined : readBuyerRecord(buyers, merchantKey, platformRef);
-}
-
 export async function readPlatformDetails<Details>(
   { buyers, cipher }: BuyerStore,
   checkout: Checkout,
   now: number,
 ): Promise<Details | undefined> {
-  const record = await readRecord(buyers, checkout);
+  const record = await readBuyerRecord(buyers, checkout.merchantKey, checkout.platformRef);
   if (!record?.details || record.usableUntil <= now) return undefined;
   return JSON.parse(await cipher.open<string>(record, record.details)) as Details;
 }
 
 /** False if there were none. */
 export async function deletePlatformDetails(buyers: Table, checkout: Checkout | undefined): Promise<boolean> {
-  const record = checkout && (await readRecord(buyers, checkout));
+  const record = checkout && (await readBuyerRecord(buyers, checkout.merchantKey, checkout.platformRef));
   return record !== undefined && deleteBuyerRecord(buyers, record);
 }

@@ -10,7 +10,7 @@ import {
   REF_LIFE_MS,
   withReviewDueAt,
 } from '../buyers/store';
-import { spendQuota } from '../merchants/quota';
+import { spendWrite } from '../merchants/quota';
 import { closeOrder } from '../orders/close';
 import type { Order } from '../orders/order';
 import { insertItem } from '../platform/versioned';
@@ -37,20 +37,11 @@ interface Target {
   given?: BuyerRecord;
 }
 
-async function readRef(
-  context: CheckoutContext,
-  buyerRef: string | undefined,
-): Promise<BuyerRecord | undefined> {
-  return buyerRef === undefined
-    ? undefined
-    : readBuyerRecord(context.buyers, context.merchant.merchantKey, buyerRef);
-}
-
 /** A named checkout outlives its refs, so it comes first unless the given ref holds details that are in use. */
 async function findTarget(context: CheckoutContext, buyerRef?: string, checkoutId?: string): Promise<Target> {
   const { merchant, clock } = context;
   const [given, named] = await Promise.all([
-    readRef(context, buyerRef),
+    readBuyerRecord(context.buyers, merchant.merchantKey, buyerRef),
     readCheckout(context.orders, merchant.merchantKey, checkoutId),
   ]);
   const usable = given && isUsable(given, clock.now()) ? given : undefined;
@@ -111,18 +102,17 @@ async function fillOrReplace(
 ): Promise<BuyerRecord | undefined> {
   const { buyers, cipher, clock, merchant } = context;
   const isGivenCurrent = given !== undefined && given.buyerRef === checkout.buyerRef;
-  const spendWrite = (): Promise<void> => spendQuota(context, merchant, 'Writes', context.caller);
   const [current, old] = await Promise.all([
     unpaidCurrentOrder(context, checkout),
-    isGivenCurrent ? given : readRef(context, checkout.buyerRef),
+    isGivenCurrent ? given : readBuyerRecord(buyers, merchant.merchantKey, checkout.buyerRef),
     // Before details are compared, since a replaced ref could be used to guess at them.
-    isGivenCurrent ? undefined : spendWrite(),
+    isGivenCurrent ? undefined : spendWrite(context),
   ]);
   // A repeat whose reply was lost names the ref that it has already replaced.
   const isRepeat = given?.details && old?.details && isUsable(old, clock.now());
   if (isRepeat && old.details && isDeepStrictEqual(await cipher.open(old, old.details), details)) return old;
   if (given && (!isUsable(given, clock.now()) || (given.details && !isGivenCurrent))) throw refUnusable();
-  await Promise.all([isGivenCurrent ? spendWrite() : undefined, noteConversation(context, checkout)]);
+  await Promise.all([isGivenCurrent ? spendWrite(context) : undefined, noteConversation(context, checkout)]);
 
   if (given && !given.details) {
     if (!isGivenCurrent && !(await switchRef(context, { checkout, current, old }, given.buyerRef)))

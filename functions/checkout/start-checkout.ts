@@ -1,6 +1,6 @@
 import { newBuyerRecord } from '../buyers/store';
 import { normalizeCode } from '../discounts/terms';
-import { spendQuota } from '../merchants/quota';
+import { spendWrite } from '../merchants/quota';
 import { ShopError } from '../platform/errors';
 import { insertItem } from '../platform/versioned';
 import type { Cart } from '../pricing/cart';
@@ -40,7 +40,7 @@ export async function openBuyerForm(
   const [found, latest] = await Promise.all([
     readCheckout(context.orders, merchant.merchantKey, checkoutId),
     findCheckout(context, merchant.merchantKey, undefined),
-    spendQuota(context, merchant, 'Writes', context.caller),
+    spendWrite(context),
   ]);
   // With no open checkout named, the conversation's goes on, as a second one could have a second payable link.
   const seen = (await ifOpen(context, found)) ?? (await openOrNew(context, latest));
@@ -93,7 +93,7 @@ export async function saveCart(
   const { merchant } = context;
   const [found] = await Promise.all([
     findCheckout(context, merchant.merchantKey, checkoutId),
-    spendQuota(context, merchant, 'Writes', context.caller),
+    spendWrite(context),
   ]);
   const seen = await openOrNew(context, found);
   const discountCode = await codeToKeep(context, seen, typed);

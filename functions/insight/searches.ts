@@ -10,7 +10,7 @@ import {
 } from './counters';
 
 /** Later ones are counted without their text, so a flood cannot grow what Insight reads. */
-export const MAX_MISSED_A_DAY = 100;
+const MAX_MISSED_A_DAY = 100;
 /** As for a synonym. */
 const MAX_TEXT_LENGTH = 80;
 /** Starts the attribute that counts one text. */
@@ -23,7 +23,7 @@ const EMAIL =
 const LONG_NUMBER = /[+(]*\p{Nd}(?:[^\p{L}\p{Nd}]*\p{Nd}){5,}/gu;
 
 /** What may be kept of a search. Empty if nothing may. */
-export function keptText(query: string): string {
+function keptText(query: string): string {
   const plain = query.normalize('NFKC').toLowerCase();
   const tidy = (text: string): string => text.replace(/[\s\p{Cc}\p{Cs}]+/gu, ' ').trim();
   const text = tidy(tidy(plain).replace(EMAIL, ' ').replace(LONG_NUMBER, ' '));

@@ -34,6 +34,15 @@ interface SoldItem {
   quantity: number;
 }
 
+function readStockOf(
+  deps: InventoryDeps,
+  merchantKey: string,
+  lines: { productId: string }[],
+): Promise<Map<string, Stock>> {
+  const productIds = lines.map(({ productId }) => productId);
+  return readStock(deps, merchantKey, productIds);
+}
+
 function isOnSale({ productId, variantId }: SoldItem, stock: Map<string, Stock>): boolean {
   const product = stock.get(productId)?.product;
   return (
@@ -70,11 +79,7 @@ export async function recordSale(
   { merchantKey, invoiceNumber, paidAt }: Sale,
   { items, holds, ownOrders }: { items: SoldItem[]; holds?: Holds; ownOrders: string[] },
 ): Promise<{ lines: StockLine[]; oversold: boolean; withdrawn: boolean }> {
-  const stock = await readStock(
-    deps,
-    merchantKey,
-    items.map(({ productId }) => productId),
-  );
+  const stock = await readStockOf(deps, merchantKey, items);
   const counted = stockLinesOf(items, stock);
   // A product that has left the catalog may come back with its old count.
   const noLongerCounted = (holds?.lines ?? []).filter(
@@ -107,11 +112,7 @@ export async function recordReceipt(
   lines: StockLine[],
   receipt: Receipt,
 ): Promise<void> {
-  const stock = await readStock(
-    deps,
-    merchantKey,
-    lines.map(({ productId }) => productId),
-  );
+  const stock = await readStockOf(deps, merchantKey, lines);
   const [saleId, id] = [entryId('sale', invoiceNumber), entryId('received', invoiceNumber)];
 
   await updateEach(deps, merchantKey, stock, lines, ({ entries }, { units }) => {
@@ -138,11 +139,7 @@ export async function recordReturn(
   { merchantKey, invoiceNumber, paidAt }: Sale,
   { id, items, receipt, isStored }: { id: string; items: SoldItem[]; receipt?: Receipt; isStored: boolean },
 ): Promise<void> {
-  const stock = await readStock(
-    deps,
-    merchantKey,
-    items.map(({ productId }) => productId),
-  );
+  const stock = await readStockOf(deps, merchantKey, items);
   const lines = stockLinesOf(items, stock).map((line) => ({ ...line, units: -line.units }));
   const returned = { merchantKey, invoiceNumber: `${invoiceNumber} ${id}`, paidAt };
   const idsOf = (name: string): [string, string] => [entryId('sale', name), entryId('received', name)];
@@ -166,17 +163,10 @@ export async function allowMerging(
   lines: StockLine[],
   step: 'sale' | 'received',
 ): Promise<void> {
-  const productIds = lines.map(({ productId }) => productId);
   const id = entryId(step, invoiceNumber);
-  await updateEach(
-    deps,
-    merchantKey,
-    await readStock(deps, merchantKey, productIds),
-    lines,
-    ({ entries }) => {
-      const [entry, keepUntil] = [entries.get(id), deps.clock.now() + OVERLAP_MS];
-      if (!entry?.keepUntil || entry.keepUntil <= keepUntil) return { result: false };
-      return { result: true, change: { put: { [id]: { ...entry, keepUntil } }, present: [id] } };
-    },
-  );
+  await updateEach(deps, merchantKey, await readStockOf(deps, merchantKey, lines), lines, ({ entries }) => {
+    const [entry, keepUntil] = [entries.get(id), deps.clock.now() + OVERLAP_MS];
+    if (!entry?.keepUntil || entry.keepUntil <= keepUntil) return { result: false };
+    return { result: true, change: { put: { [id]: { ...entry, keepUntil } }, present: [id] } };
+  });
 }

@@ -1,4 +1,4 @@
-import type { Address, BuyerDetails } from '../buyers/details';
+import { type Address, type BuyerDetails, fullName } from '../buyers/details';
 import { sum } from '../platform/collections';
 import { findState } from '../platform/indian-states';
 import type { Bill, LineGst } from '../pricing/bill';
@@ -64,9 +64,9 @@ export function recipientAndPlace(
   buyer: BuyerDetails | undefined,
 ): Pick<Sale, 'recipient' | 'placeOfSupply'> {
   if (!buyer) return lines.some(({ gst }) => gst?.igst) ? {} : { placeOfSupply: placeOfSupply(sellerGstin) };
-  const { firstName, lastName, businessName, gstin, address } = buyer;
+  const { businessName, gstin, address } = buyer;
   return {
-    recipient: { name: [firstName, lastName].filter(Boolean).join(' '), businessName, gstin, address },
+    recipient: { name: fullName(buyer), businessName, gstin, address },
     placeOfSupply: placeOfSupply(sellerGstin, buyer),
   };
 }

@@ -1,7 +1,7 @@
 import { type BuyerStore, readBuyerDetails } from '../buyers/store';
 import type { Merchant } from '../merchants/merchant';
 import type { OrderDeps } from '../orders/deps';
-import { creditsOf, documentDueAt, type Order } from '../orders/order';
+import { creditsOf, documentDueAt, isTest, type Order } from '../orders/order';
 import { changeOrder } from '../orders/store';
 import { epochSeconds } from '../platform/clock';
 import { insertItem } from '../platform/versioned';
@@ -23,7 +23,7 @@ async function issue(deps: Deps, order: Order, position: number, content: Conten
     formatVersion: 1,
     merchantKey: order.merchantKey,
     invoiceNumber: order.invoiceNumber,
-    livemode: order.payu.environment === 'production',
+    livemode: !isTest(order),
     series: seriesOf(order, kind, issuedAt),
     ttl: epochSeconds(retainedUntil(issuedAt)),
   };

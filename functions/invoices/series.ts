@@ -1,7 +1,6 @@
 import type { Order } from '../orders/order';
-import { MINUTE } from '../platform/clock';
+import { INDIA_OFFSET_MS } from '../platform/clock';
 
-const INDIA_OFFSET_MS = 330 * MINUTE;
 const APRIL = 3;
 /** Rule 46(b). */
 const MAX_NUMBER_LENGTH = 16;

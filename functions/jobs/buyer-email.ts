@@ -4,9 +4,9 @@ import type { EmailContent } from '../mail/content';
 import { mailboxOf } from '../mail/mailbox-key';
 import { sendsBuyerEmails } from '../merchants/config/notifications';
 import { payUrl } from '../merchants/urls';
-import type { Order } from '../orders/order';
+import { isTest, type Order } from '../orders/order';
 import { emailDestination } from './emails/destination';
-import { isTest, markedIfTest } from './emails/parts';
+import { markedIfTest } from './emails/parts';
 import { receiptEmail, refundedEmail, shippedEmail } from './emails/to-buyer';
 import { listUnderMailbox } from './send-order-links';
 

@@ -1,8 +1,6 @@
 import { updateStockFor } from '../checkout/order-stock';
 import type { CounterDeps } from '../insight/counters';
-import type { InventoryDeps } from '../inventory/stock';
 import { issueDocuments } from '../invoices/issue';
-import type { InvoiceStore } from '../invoices/store';
 import type { Merchant } from '../merchants/merchant';
 import { type QuotaDeps, spendPayuCheck } from '../merchants/quota';
 import type { Merchants } from '../merchants/store';
@@ -25,8 +23,7 @@ import type { DeliveryDeps } from './destination';
 import { restockRefunds } from './restock';
 import { sendOrderLinks } from './send-order-links';
 
-export interface WorkerDeps
-  extends DeliveryDeps, QuotaDeps, InventoryDeps, InvoiceStore, CounterDeps, ListDeps {
+export interface WorkerDeps extends DeliveryDeps, QuotaDeps, CounterDeps, ListDeps {
   merchants: Merchants;
   /** Queues a new read of these products from their source, unless one has been made since that time. */
   refreshProducts(merchantKey: string, productIds: string[], since: number): Promise<void>;

@@ -1,12 +1,11 @@
 import { addToMailbox, changeMailbox, readMailbox } from '../buyers/mailbox';
 import { changeBuyerRecord, readBuyerDetails, readBuyerRecord } from '../buyers/store';
 import type { Merchant } from '../merchants/merchant';
-import type { Order } from '../orders/order';
+import { isTest, type Order } from '../orders/order';
 import { longestRetentionMs } from '../orders/retention';
 import { readOrder } from '../orders/store';
 import { DAY, epochSeconds, MINUTE } from '../platform/clock';
 import type { DeliveryDeps } from './destination';
-import { isTest } from './emails/parts';
 import { orderLinksEmail } from './emails/to-buyer';
 
 const MAX_A_DAY = 3;

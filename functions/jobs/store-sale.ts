@@ -3,7 +3,7 @@ import type { CatalogProduct } from '../catalog/product';
 import { readProducts } from '../catalog/store';
 import type { InventoryDeps } from '../inventory/stock';
 import type { Merchant } from '../merchants/merchant';
-import type { Order } from '../orders/order';
+import { isTest, type Order } from '../orders/order';
 import { compactPostalCode } from '../platform/postal-code';
 import { percentOf } from '../pricing/arithmetic';
 import { type Bill, type BillLine, GST_TAXES } from '../pricing/bill';
@@ -72,7 +72,7 @@ export async function saleOf(
   );
   return {
     ...saleKeyOf(order),
-    isTest: order.payu.environment !== 'production',
+    isTest: isTest(order),
     payuId: order.payuId ?? '',
     lines: bill.lines.map((line, index) => ({
       ...line,

@@ -112,13 +112,8 @@ function limitsOf(
 }
 
 /** Counts one write against this minute's quotas. */
-export function spendQuota(
-  deps: CallerQuotaDeps,
-  merchant: Merchant,
-  kind: 'Writes',
-  caller: string,
-): Promise<void> {
-  return spend(deps, merchant, kind, limitsOf(deps, merchant, kind, caller));
+export function spendWrite(deps: CallerQuotaDeps & { merchant: Merchant; caller: string }): Promise<void> {
+  return spend(deps, deps.merchant, 'Writes', limitsOf(deps, deps.merchant, 'Writes', deps.caller));
 }
 
 /** Only a wrong code counts. Past a limit a right one is refused too, or guessing could go on. */

@@ -2,7 +2,14 @@ import * as z from 'zod';
 import { type BuyerDetails, buyerDetailsSchema } from '../buyers/details';
 import { isoTime } from '../platform/clock';
 import { billSchema } from '../pricing/bill';
-import { type AttentionReason, creditsOf, type Order, type OrderEvent, refundedOfTotal } from './order';
+import {
+  type AttentionReason,
+  creditsOf,
+  isTest,
+  type Order,
+  type OrderEvent,
+  refundedOfTotal,
+} from './order';
 import { FULFILLMENT_STATUSES, fulfillmentStatus, shipmentData, shipmentDataSchema } from './shipments';
 
 const creditDataSchema = z
@@ -78,7 +85,7 @@ export function orderData(order: Order, buyer: BuyerDetails | undefined): OrderD
     fulfillmentStatus: fulfillmentStatus(order),
     shipments: shipmentData(order),
     payuId: order.payuId ?? null,
-    livemode: order.payu.environment === 'production',
+    livemode: !isTest(order),
     amount: total,
     refundedAmount,
     pendingRefundAmount: Math.max(

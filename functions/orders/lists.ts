@@ -1,6 +1,7 @@
 import {
   captures,
   isOwedToMerchant,
+  isTest,
   isUndelivered,
   type ListEntry,
   type ListName,
@@ -35,8 +36,7 @@ export function failedDeliveries(order: Order): FailedDelivery[] {
   return order.events.flatMap((event) =>
     Object.entries(event.deliveries).flatMap(([destination, { state, since, lastResult }]) => {
       // A test order's emails to a stranger are withheld on purpose.
-      if (state === 'failed' && destination === 'buyer_email' && order.payu.environment !== 'production')
-        return [];
+      if (state === 'failed' && destination === 'buyer_email' && isTest(order)) return [];
       const hasFailed = state === 'failed' ? unresolved.includes(event) : state === 'pending' && lastResult;
       return hasFailed ? { destination, since, lastResult } : [];
     }),

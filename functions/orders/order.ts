@@ -220,6 +220,9 @@ export interface Order extends Versioned, Due {
 
 export type LinkStatus = 'pending' | Exclude<OrderState, 'creating' | 'open'>;
 
+/** Made in PayU's sandbox, where no real money moves. */
+export const isTest = ({ payu }: Order): boolean => payu.environment !== 'production';
+
 export function isOpen(order: Order): boolean {
   return order.state === 'creating' || order.state === 'open';
 }

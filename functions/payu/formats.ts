@@ -1,7 +1,6 @@
-import { MINUTE } from '../platform/clock';
+import { INDIA_OFFSET_MS } from '../platform/clock';
 import { decimalToMinor, minorDigits, minorToDecimal } from '../platform/money';
 
-const IST_OFFSET_MS = 330 * MINUTE;
 const MAX_NAME_LENGTH = 100;
 const MAX_EMAIL_LENGTH = 50;
 
@@ -18,7 +17,7 @@ export function fromPayuAmount(text: string | null | undefined, currency: string
 
 /** `yyyy-MM-dd HH:mm:ss` in Indian time, with no offset. */
 export function toPayuTime(time: number): string {
-  return new Date(time + IST_OFFSET_MS).toISOString().slice(0, 19).replace('T', ' ');
+  return new Date(time + INDIA_OFFSET_MS).toISOString().slice(0, 19).replace('T', ' ');
 }
 
 export function fromPayuTime(text: string | null | undefined): number | undefined {

@@ -4,6 +4,7 @@ export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
+export const INDIA_OFFSET_MS = 330 * MINUTE;
 
 /** Times are epoch milliseconds everywhere, and ISO 8601 text only in what callers see. */
 export interface Clock {

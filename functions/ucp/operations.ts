@@ -1,6 +1,6 @@
 // The operations, which REST and MCP only spell differently.
 import * as z from 'zod';
-import { spendQuota } from '../merchants/quota';
+import { spendWrite } from '../merchants/quota';
 import { parseInput } from '../platform/parse-input';
 import { type Capability, fullName } from './capabilities';
 import { getProduct, lookupCatalog, searchCatalog } from './catalog';
@@ -147,8 +147,7 @@ function checkKey({ idempotencyKey: need }: Operation, key: unknown): string | u
 export async function perform(shop: ShopContext, operation: Operation, call: Call): Promise<object> {
   const { merchant, log } = shop;
   const { name, capability } = operation;
-  const spendWrite = (): Promise<void> => spendQuota(shop, merchant, 'Writes', shop.caller);
-  const platform = await shop.findPlatform(call.profileUrl, spendWrite);
+  const platform = await shop.findPlatform(call.profileUrl, () => spendWrite(shop));
   if (!platform.capabilities.includes(capability)) {
     const content = `The platform's profile does not list ${fullName(capability)} at this version.`;
     return errorReply([errorMessage('capabilities_incompatible', content)]);
@@ -159,7 +158,7 @@ export async function perform(shop: ShopContext, operation: Operation, call: Cal
 
   const write: Write = async (givenId, change) => {
     const key = checkKey(operation, call.idempotencyKey);
-    await spendWrite();
+    await spendWrite(shop);
     const { view, sent, isEcho, isReplay, newId } = await runOnce(
       context,
       { operation: name, key, request: input },

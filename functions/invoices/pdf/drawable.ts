@@ -1,7 +1,7 @@
 import sanscript from '@indic-transliteration/sanscript';
 
 /** Stands for text that the font cannot draw and that has no Latin spelling here. */
-export const OMITTED = '[…]';
+const OMITTED = '[…]';
 
 const DEVANAGARI = 0x900;
 const BLOCK_SIZE = 0x80;

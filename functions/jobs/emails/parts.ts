@@ -1,11 +1,9 @@
 import type { Block, EmailContent } from '../../mail/content';
-import type { Order } from '../../orders/order';
+import { isTest, type Order } from '../../orders/order';
 import { formatMoney } from '../../platform/money';
 import type { BillLine } from '../../pricing/bill';
 
 export const money = ({ bill }: Order, amount = bill.total): string => formatMoney(amount, bill.currency);
-
-export const isTest = ({ payu }: Order): boolean => payu.environment !== 'production';
 
 export function markedIfTest(order: Order, content: EmailContent): EmailContent {
   if (!isTest(order)) return content;

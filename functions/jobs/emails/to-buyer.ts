@@ -1,9 +1,9 @@
-import type { BuyerDetails } from '../../buyers/details';
+import { type BuyerDetails, fullName } from '../../buyers/details';
 import type { Block, EmailContent } from '../../mail/content';
 import type { Merchant } from '../../merchants/merchant';
 import { payUrl } from '../../merchants/urls';
 import { sum } from '../../platform/collections';
-import { creditsOf, type Order, type OrderEvent } from '../../orders/order';
+import { creditsOf, isTest, type Order, type OrderEvent } from '../../orders/order';
 import {
   FULFILLMENT_WORDS,
   fulfillmentStatus,
@@ -12,22 +12,17 @@ import {
   shipmentData,
   unshippedLines,
 } from '../../orders/shipments';
-import { billBlock, isTest, money, unitsBlock } from './parts';
+import { billBlock, money, unitsBlock } from './parts';
 
 /** `documents` are the numbers of the invoices and credit notes to attach. */
 type BuyerEmail = EmailContent & { documents: string[] };
 
 const viewOrder = (url: string): Block => ({ button: 'View your order', url });
 
-function addressBlocks({ firstName, lastName, address }: BuyerDetails): Block[] {
-  if (!address) return [];
-  const { line1, line2, city, state, postalCode } = address;
-  const lines = [
-    [firstName, lastName].join(' ').trim(),
-    line1,
-    line2 ?? '',
-    `${city}, ${state} ${postalCode}`,
-  ];
+function addressBlocks(buyer: BuyerDetails): Block[] {
+  if (!buyer.address) return [];
+  const { line1, line2, city, state, postalCode } = buyer.address;
+  const lines = [fullName(buyer), line1, line2 ?? '', `${city}, ${state} ${postalCode}`];
   return [{ heading: 'Delivery address' }, { lines: lines.filter(Boolean) }];
 }
 

@@ -2,9 +2,9 @@
 import type { EmailContent } from '../../mail/content';
 import { ATTENTION } from '../../orders/attention';
 import { openAttention } from '../../orders/lists';
-import type { AttentionReason, Order } from '../../orders/order';
+import { type AttentionReason, isTest, type Order } from '../../orders/order';
 import { isBeingRefundedInFull, needsShipping, unshippedLines } from '../../orders/shipments';
-import { billBlock, isTest, money, unitsBlock } from './parts';
+import { billBlock, money, unitsBlock } from './parts';
 
 /** It may go out late, so it tells of the order as it is now. */
 export function newOrderEmail(order: Order): EmailContent {
