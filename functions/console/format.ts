@@ -15,12 +15,7 @@ export function formatDay(day: string): string {
 /** "29 Dec". */
 export const formatShortDay = (day: string): string => formatDay(day).replace(/ \d{4}$/, '');
 
-export const formatCount = (count: number): string => count.toLocaleString('en-IN');
-
-/** "1 order" or "1,200 orders". */
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
+export const formatCount = (count: number): string => count.toLocaleString('en');
 
 export const currencySign = (currency: string): string => formatMoney(0, currency).replace(/\s*0\s*/, '');
 

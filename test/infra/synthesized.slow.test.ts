@@ -40,7 +40,7 @@ describe('what is in the bundles', () => {
   });
 
   test("only catalog functions hold a database driver or a file parser, but for the console's shipments CSV", () => {
-    expect(holdersOf(/^csv-parse$/).sort()).toEqual([...CATALOG_FUNCTIONS, 'console'].sort());
+    expect(holdersOf(/^csv-parse$/).sort()).toEqual(['console', 'ingest']);
     const holders = holdersOf(
       /^(pg|mysql2|mssql|tedious|mongodb|ssh2|basic-ftp|read-excel-file|sax|stream-json|cheerio|htmlparser2)$/,
     );
@@ -193,11 +193,17 @@ describe('the bundles, each in its own process with its own environment', () => 
       ALLOWED_ORIGINS,
       ALLOWED_PRIVATE_HOSTS,
       MAIL_FROM,
+      MAIL_TEST_RECIPIENTS,
       PRIVATE_PROFILE_HOSTS,
       ...resources
     } = stack.runtime.env;
     expect(Object.keys(deployed.settings).sort()).toEqual(Object.keys(stack.runtime.env).sort());
-    expect(deployed.settings).toMatchObject({ ...resources, STAGE: 'prod', PRIVATE_PROFILE_HOSTS: '' });
+    expect(deployed.settings).toMatchObject({
+      ...resources,
+      STAGE: 'prod',
+      PRIVATE_PROFILE_HOSTS: '',
+      MAIL_TEST_RECIPIENTS: 'merchant',
+    });
   });
 });
 

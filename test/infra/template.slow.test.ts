@@ -219,9 +219,12 @@ test('every alarm notifies the topic and names its runbook entry, and the runboo
   const named = alarms.map(({ AlarmDescription }) => /docs\/runbook\.md#(\S+)$/.exec(AlarmDescription)?.[1]);
   expect(new Set(named)).toEqual(new Set(runbook.match(/(?<=^### )[a-z-]+$/gm)));
 
-  const [topic] = Object.keys(full.findResources('AWS::SNS::Topic'));
+  const topic = full.toJSON().Outputs.AlarmTopicArn.Value.Ref;
   for (const { AlarmActions } of alarms) expect(AlarmActions).toEqual([{ Ref: topic }]);
-  expect(propertiesOf(full, 'SNS::TopicPolicy')[0].PolicyDocument.Statement).toContainEqual(
+  expect(
+    propertiesOf(full, 'SNS::TopicPolicy').find(({ Topics }) => Topics[0].Ref === topic).PolicyDocument
+      .Statement,
+  ).toContainEqual(
     expect.objectContaining({ Effect: 'Allow', Principal: { Service: 'cloudwatch.amazonaws.com' } }),
   );
   full.resourceCountIs('AWS::CloudWatch::Dashboard', 1);

@@ -4,7 +4,8 @@ import { addDiscount, type DiscountSummary, endDiscount, listDiscounts } from '.
 import type { DiscountStatus } from '../../discounts/store';
 import { InputError } from '../../platform/errors';
 import { formatMoney } from '../../platform/money';
-import { counted, formatDay, parseAmount, parseCount } from '../format';
+import { counted } from '../../platform/counted';
+import { formatDay, parseAmount, parseCount } from '../format';
 import { Badge, Card, Empty, Pager, type Tone } from '../parts/blocks';
 import { AmountField, Check, Confirm, Field, Form, TextArea } from '../parts/form';
 import {

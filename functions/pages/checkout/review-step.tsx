@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { VNode } from 'preact';
-import type { BuyerDetails } from '../../buyers/details';
+import { type BuyerDetails, fullName } from '../../buyers/details';
 import { cartFingerprint } from '../../checkout/new-order';
 import { linkForCart } from '../../checkout/payment-link';
 import { checkOrder } from '../../checkout/payment-status';
@@ -31,9 +31,9 @@ const askForDetails = ({ checkout }: Visit): HttpResponse =>
   redirectResponse(`${detailsPath(checkout)}?expired`);
 
 function Recipient({ buyer, changePath }: { buyer: BuyerDetails; changePath: string }): VNode {
-  const { firstName, lastName, address, phone, email, gstin, businessName } = buyer;
+  const { address, phone, email, gstin, businessName } = buyer;
   const lines = [
-    [firstName, lastName].filter(Boolean).join(' '),
+    fullName(buyer),
     address?.line1,
     address?.line2,
     address && `${address.city}, ${address.state} ${address.postalCode}, ${address.country}`,

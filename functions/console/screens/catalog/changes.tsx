@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Listed, PlannedChanges, ShownProduct } from '../../../ingestion/preview/record';
-import { counted, formatCount } from '../../format';
+import { counted } from '../../../platform/counted';
+import { formatCount } from '../../format';
 import { Card, Stat } from '../../parts/blocks';
 import { jumpText, priceRange, ProductRow } from './parts';
 import { causeOf } from './plain-words';

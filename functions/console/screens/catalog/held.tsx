@@ -1,7 +1,7 @@
 import { releasePrices } from '../../../admin/confirm-prices';
 import { confirmAllPrices, heldPricesProblem, listHeldPrices } from '../../../admin/held-changes';
 import { InputError } from '../../../platform/errors';
-import { counted } from '../../format';
+import { counted } from '../../../platform/counted';
 import { Card, Empty } from '../../parts/blocks';
 import { Check, Form } from '../../parts/form';
 import {

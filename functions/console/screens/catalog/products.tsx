@@ -8,7 +8,8 @@ import { MAX_QUERY_LENGTH } from '../../../catalog/search/query';
 import { isPushed } from '../../../merchants/config/catalog-capabilities';
 import { sum } from '../../../platform/collections';
 import { formatMoney } from '../../../platform/money';
-import { counted, formatCount, formatTime } from '../../format';
+import { counted } from '../../../platform/counted';
+import { formatCount, formatTime } from '../../format';
 import { Badge, Banner, Card, Empty } from '../../parts/blocks';
 import { Field, Form } from '../../parts/form';
 import {

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { AdminContext } from '../../../admin/context';
-import type { BuyerDetails } from '../../../buyers/details';
+import { type BuyerDetails, fullName } from '../../../buyers/details';
 import type { Order } from '../../../orders/order';
 import type { LineRequest } from '../../../orders/refund-lines';
 import { formatMoney } from '../../../platform/money';
@@ -42,11 +42,13 @@ export function OrderRows({ admin, orders }: { admin: AdminContext; orders: Orde
   );
 }
 
-export function addressLines({ firstName, lastName, businessName, address }: BuyerDetails): string[] {
+export function addressLines(buyer: BuyerDetails): string[] {
+  const { businessName, address } = buyer;
   const place = address && `${address.city}, ${address.state} ${address.postalCode}`;
   const country = /^in(dia)?$/i.test(address?.country ?? '') ? undefined : address?.country;
-  const name = [firstName, lastName].filter(Boolean).join(' ');
-  return [name, businessName, address?.line1, address?.line2, place, country].flatMap((line) => line || []);
+  return [fullName(buyer), businessName, address?.line1, address?.line2, place, country].flatMap(
+    (line) => line || [],
+  );
 }
 
 export function Lines({ lines }: { lines: string[] }): VNode {

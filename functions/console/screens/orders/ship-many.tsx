@@ -6,7 +6,7 @@ import { unshippedLines } from '../../../orders/shipments';
 import { InputError } from '../../../platform/errors';
 import { download } from '../../download';
 import { explain } from '../../explain';
-import { counted } from '../../format';
+import { counted } from '../../../platform/counted';
 import { Banner, Card } from '../../parts/blocks';
 import { Field, Form } from '../../parts/form';
 import { type ConsoleRequest, field, type Page, type Reply } from '../../route';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { urlsOf } from '../../../admin/merchants/urls';
 import type { FulfillmentOption } from '../../../merchants/config/fulfillment';
 import { formatMoney } from '../../../platform/money';
-import { counted } from '../../format';
+import { counted } from '../../../platform/counted';
 import { Badge, Card, Copyable } from '../../parts/blocks';
 import type { ConsoleRequest, Page } from '../../route';
 import { SETTINGS } from './save';
