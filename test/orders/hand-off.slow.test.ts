@@ -87,10 +87,10 @@ test('retries last three days and raise the alarm, and the details wait for the 
   const shopper = await newShopper(stack, { handoff: { webhookUrl: endpointUrl, retentionDays: 6 } });
   answer = [500];
   const order = await shopper.paidOrder();
-  const paidAt = stack.clock.now();
   for (let step = 0; step < 20; step++) await later(stack, 6 * HOUR);
-  const lastTry = received.at(-1).headers['webhook-timestamp'] * 1000;
-  expect(Math.floor((lastTry - paidAt) / DAY)).toBe(3);
+  // Both from the header, which drops the milliseconds.
+  const tries = received.map(({ headers }) => headers['webhook-timestamp'] * 1000);
+  expect(Math.floor((tries.at(-1) - tries[0]) / DAY)).toBe(3);
   expect(alarms(order).length).toBeGreaterThan(0);
   expect(await shopper.holdsDetails(order)).toBe(true);
   await later(stack, DAY);
