@@ -131,6 +131,7 @@ test.each([
   ['a sale that is switched off', 'name,price,sale price,on sale\na,5,4,no\nb,5,4,yes', {}, [500, 400]],
   ['an offer that has run out', 'name,price,offer price,Offer Expiry Date\na,5,4,2020-01-01', {}, [500]],
   ['a total', 'name,price\nTea,5\nTotal,5', {}, [500]],
+  ['a total under a Shopify export', 'Title,URL handle,Price\nTea,tea,5\nCap,,4\nTotal,,9\n', {}, [500, 400]],
   [
     'a record that lacks the price the others have',
     [

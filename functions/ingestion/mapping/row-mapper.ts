@@ -7,7 +7,7 @@ import { readPrices } from './row-prices';
 import { publishedReader, stockReader } from './row-stock';
 import { taxReader, weightReader } from './row-tax';
 import { unreadColumnsReader } from './unread-columns';
-import { categoryPathOf, firstUrl, recordsOf, statusOf, textOf, unlessNothing } from './values';
+import { categoryPathOf, firstUrl, recordsOf, statusOf, textOf, TOTAL, unlessNothing } from './values';
 
 /** A product, or with `group` one variant of it. */
 export interface MappedRow extends ProductDraft {
@@ -19,7 +19,6 @@ export interface MappedRow extends ProductDraft {
 type RowMapper = (cells: readonly unknown[], row: number) => MappedRow;
 
 const METADATA: Field[] = ['brand', 'tags', 'barcode', 'url'];
-const TOTAL = /^(?:grand |sub-? ?)?total:?$/i;
 const SERIAL = /^s(?:erial|[rl])?\W*(?:no|number)?\W*$/i;
 const PER_UNIT = /\b(?:per|rs|inr|₹|price|rates?) (kg|dozen|litre|liter|ltr|metre|meter|100 ?g)\b/;
 const MAX_KEYS = 2000;

@@ -13,6 +13,9 @@ export const NEGATIVE = /^'?[-−–]\d|^\(-\) ?\d|^\([\d.,]+\)$|^\d[\d.,]*-$/;
 const QUANTITY =
   /^(?:'|only |> ?)?([1-9]\d{0,2}(?:[,'’\s]\d{2,3})*[,'’\s]\d{3}|\d+)(?:[.,]\d+)?\+?(?: ?(?!sold|booked|reserved|damaged|days?$|weeks?$)[a-z.]+)?(?: in stock| left| available)?$/i;
 
+/** The name on a spreadsheet's row of sums. */
+export const TOTAL = /^(?:grand |sub-? ?)?total:?$/i;
+
 /** What spreadsheets and database dumps write for nothing. */
 const NOTHING = /^(?:[-–—]|null|n\/?a|none|nan|\\N|0000-00-00.*)$/i;
 

@@ -1,7 +1,7 @@
 import { mapValues } from '../../../platform/collections';
 import type { OfferDraft, ProductDraft } from '../../mapping/draft';
 import { createRowStore, type RowFormat } from '../../mapping/row-store';
-import { categoryPathOf, priceOf, quantityOf, statusOf, textOf } from '../../mapping/values';
+import { categoryPathOf, priceOf, quantityOf, statusOf, textOf, TOTAL } from '../../mapping/values';
 import { cellAt, columnFinder, placesFrom, type Table, type TableFormat } from '../table';
 
 /** Each column's old and new names. */
@@ -153,10 +153,12 @@ export const shopifyCsv: TableFormat = (header) => {
     try {
       for await (const row of rows) {
         const cells = places.map((index) => cellAt(row, index) ?? '');
+        const givenHandle = textOf(cellAt(row, handleAt));
         // Shopify makes a missing handle from the title.
-        const handle =
-          textOf(cellAt(row, handleAt)) || textOf(cells[AT.title]).toLowerCase().replace(/\s+/g, '-');
-        if (handle) store.add(handle, [row.row, row.problem ?? '', cells]);
+        const handle = givenHandle || textOf(cells[AT.title]).toLowerCase().replace(/\s+/g, '-');
+        if (!givenHandle && TOTAL.test(textOf(cells[AT.title])))
+          yield { row: row.row, skip: 'It is a total.' };
+        else if (handle) store.add(handle, [row.row, row.problem ?? '', cells]);
         else yield { row: row.row, skip: 'It has no handle.' };
       }
       for (const handle of store.keys()) yield toProduct(handle, store.get(handle), hasTracker);
